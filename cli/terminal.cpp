@@ -1,0 +1,59 @@
+#include "cli/terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "core/fail.hpp"
+
+namespace sketchwarp::cli {
+namespace {
+
+constexpr std::string_view clear_line = "\r\033[K";
+
+bool shows_progress() { return isatty(STDERR_FILENO) != 0; }
+
+[[noreturn]] void fail_to_print() { fail("cannot write to standard output: {}", std::strerror(errno)); }
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
+    return safe;
+}
+
+void note(std::string_view line) { fmt::print(stderr, "{}{}\n", shows_progress() ? clear_line : "", printable(line)); }
+
+void print(std::string_view text) {
+    if (!text.empty() && std::fwrite(text.data(), text.size(), 1, stdout) != 1) fail_to_print();
+}
+
+void finish_output() {
+    if (std::fflush(stdout) != 0) fail_to_print();
+}
+
+ProgressLine::~ProgressLine() {
+    if (shown_ != start_) std::fputs(clear_line.data(), stderr);
+}
+
+ProgressLine::operator Progress() {
+    if (!shows_progress()) return {};
+    return [this](std::size_t done, std::size_t total) { show(done, total); };
+}
+
+void ProgressLine::show(std::size_t done, std::size_t total) {
+    const Clock::time_point now = Clock::now();
+    if (done == 0 || now - shown_ < std::chrono::milliseconds(250)) return;
+    shown_ = now;
+    const double share = static_cast<double>(done) / static_cast<double>(total);
+    const auto left = static_cast<long>(std::chrono::duration<double>(now - start_).count() * (1 - share) / share);
+    fmt::print(stderr, "{}{}: {:.0f}%, {}:{:02} left", clear_line, printable(activity_), 100 * share, left / 60,
+               left % 60);
+}
+
+}  // namespace sketchwarp::cli

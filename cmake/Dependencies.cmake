@@ -1,0 +1,13 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(xsimd REQUIRED) # With a version it would demand the same major.
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(benchmark REQUIRED)
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace sketchwarp {
+
+/// Throws an Error that names series `index` and the place, unless the values are one or more whole, finite points.
+void require_finite_points(std::span<const double> values, std::size_t dimensions, std::size_t index);
+
+}  // namespace sketchwarp

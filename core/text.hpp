@@ -1,0 +1,31 @@
+// Numbers and names as users type them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sketchwarp {
+
+/// The value, if the whole text is one decimal number, an infinity or a NaN. A leading plus is allowed.
+std::optional<double> parse_double(std::string_view text);
+
+/// The value, if the whole text is digits and fits.
+std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// With ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
+/// Without white space at either end.
+std::string_view trim(std::string_view text);
+
+/// "unknown <what> '<name>'", with the nearest valid name and the list of them all.
+std::string unknown_name_message(std::string_view what, std::string_view name, std::span<const std::string_view> valid);
+
+/// The position of `name` in `valid`, in any letter case. Throws UsageError with the message above.
+std::size_t find_name(std::string_view what, std::string_view name, std::span<const std::string_view> valid);
+
+}  // namespace sketchwarp

@@ -1,0 +1,56 @@
+// Exact k-nearest-neighbour search by DTW.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sketchwarp/dataset.hpp"
+#include "sketchwarp/kernel.hpp"
+#include "sketchwarp/options.hpp"
+#include "sketchwarp/progress.hpp"
+
+namespace sketchwarp {
+
+/// Mean-abs for sketches, squared for other series.
+Cost default_cost(const Dataset& data);
+
+struct SearchResult {
+    std::size_t k = 0;
+    /// k for each query in turn, nearest first.
+    std::vector<Neighbour> neighbours;
+    Work work;
+
+    std::span<const Neighbour> of(std::size_t query) const { return std::span(neighbours).subspan(query * k, k); }
+};
+
+/// References prepared once and searched many times, from any number of threads.
+/// Every kernel, instruction set and thread count gives the same result, bit for bit.
+class Index {
+public:
+    /// The references must outlive the index. Throws Error if there are none, and UsageError for bad options.
+    explicit Index(const Dataset& references, const Options& options = {});
+    /// With a kernel of the caller's own in place of `options.kernel`.
+    Index(const Dataset& references, const Options& options, const Kernel& kernel);
+    explicit Index(Dataset&&, const Options& = {}) = delete;
+
+    /// Throws UsageError unless 1 <= k <= N, and Error if the dimensions differ from the references'.
+    SearchResult search(const Dataset& queries, std::size_t k, const Progress& progress = {}) const;
+    std::vector<Neighbour> search(Series query, std::size_t k) const;
+
+    const Dataset& references() const { return *references_; }
+    const KernelOptions& options() const { return options_; }
+    /// The memory that the index holds beside the references.
+    std::size_t bytes() const { return prepared_->bytes(); }
+
+private:
+    SearchResult search(std::span<const Series> queries, std::size_t k, const Progress& progress) const;
+
+    const Dataset* references_;
+    KernelOptions options_;
+    std::size_t threads_;
+    std::unique_ptr<const KernelIndex> prepared_;
+};
+
+}  // namespace sketchwarp

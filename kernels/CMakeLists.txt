@@ -1,0 +1,1 @@
+sketchwarp_module(kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)

@@ -1,0 +1,31 @@
+// The instruction set of the current compilation, for sources in a vector/ folder.
+//
+// Such a source keeps its code in namespace sketchwarp::SKETCHWARP_ISA and uses no container and no Eigen: the linker
+// keeps one copy of a shared inline function, and an AVX copy would crash an older CPU.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "kernels/dispatch.hpp"
+
+namespace sketchwarp {
+
+constexpr Isa compiled_isa = Isa::SKETCHWARP_ISA;
+
+namespace SKETCHWARP_ISA {
+
+#if defined(__AVX512BW__)
+using Arch = xsimd::avx512bw;
+#elif defined(__AVX2__)
+using Arch = xsimd::avx2;
+#elif defined(__SSE4_2__)
+using Arch = xsimd::sse4_2;
+#else
+using Arch = xsimd::neon64;
+#endif
+
+template <class T>
+using Vector = xsimd::batch<T, Arch>;
+
+}  // namespace SKETCHWARP_ISA
+}  // namespace sketchwarp
