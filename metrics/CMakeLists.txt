@@ -1,0 +1,1 @@
+sketchwarp_module(metrics sketchwarp_core fmt::fmt Eigen3::Eigen)
