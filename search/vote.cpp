@@ -1,0 +1,69 @@
+#include "sketchwarp/vote.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace sketchwarp {
+namespace {
+
+constexpr std::array<std::string_view, 2> vote_names{"majority", "weighted"};
+
+/// Relative to the nearest neighbour's, so that it stays finite whatever the distances.
+double weight_of(double distance, double nearest, Vote vote) {
+    return vote == Vote::majority || distance == nearest ? 1 : nearest / distance;
+}
+
+}  // namespace
+
+std::string_view name_of(Vote vote) { return vote_names[static_cast<std::size_t>(vote)]; }
+
+Vote parse_vote(std::string_view name) { return static_cast<Vote>(find_name("vote", name, vote_names)); }
+
+Classes classes_of_references(const Dataset& references) {
+    const auto labels = references.labels();
+    const auto missing = std::ranges::find(labels, std::string());
+    if (missing != labels.end()) fail("reference {} has no label, so it cannot vote", missing - labels.begin());
+    return find_classes(labels);
+}
+
+std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {
+    std::vector<double> shares(classes.names.size());
+    double total = 0;
+    for (const Neighbour& neighbour : neighbours) {
+        const double weight = weight_of(neighbour.distance, neighbours.front().distance, vote);
+        shares[classes.of[neighbour.index]] += weight;
+        total += weight;
+    }
+    for (double& share : shares) share /= total;
+    return shares;
+}
+
+std::size_t winner(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {
+    const std::vector<double> shares = vote_shares(neighbours, classes, vote);
+    return std::ranges::max_element(shares) - shares.begin();
+}
+
+std::vector<std::string> predict(const SearchResult& result, std::size_t k, const Classes& classes, Vote vote) {
+    if (k == 0 || k > result.k) fail<UsageError>("k is {}, but must be from 1 to {}", k, result.k);
+    std::vector<std::string> labels(result.neighbours.size() / result.k);
+    for (std::size_t query = 0; query < labels.size(); ++query) {
+        labels[query] = classes.names[winner(result.of(query).first(k), classes, vote)];
+    }
+    return labels;
+}
+
+ErrorCount count_errors(std::span<const std::string> truth, std::span<const std::string> predicted) {
+    if (truth.size() != predicted.size()) fail("{} labels but {} predictions", truth.size(), predicted.size());
+    ErrorCount count;
+    for (std::size_t i = 0; i < truth.size(); ++i) {
+        if (truth[i].empty()) continue;
+        ++count.total;
+        if (truth[i] != predicted[i]) ++count.errors;
+    }
+    return count;
+}
+
+}  // namespace sketchwarp
