@@ -1,0 +1,22 @@
+// Users' text, made to stay text in each language that we write. Control characters become spaces.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sketchwarp::plots {
+
+/// For HTML and SVG, between tags or in a quoted attribute.
+std::string escape_xml(std::string_view text);
+
+std::string escape_markdown(std::string_view text);
+
+std::string escape_latex(std::string_view text);
+
+/// A gnuplot string, with its quotes, in which no command or macro is expanded.
+std::string gnuplot_string(std::string_view text);
+
+/// At most 100 ASCII letters, digits and single hyphens: fit for a file name or an anchor.
+std::string slug(std::string_view text);
+
+}  // namespace sketchwarp::plots

@@ -1,0 +1,97 @@
+// Figures as plain data, drawn by gnuplot. All text is shown as given: none of it is markup.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sketchwarp::plots {
+
+/// A value that is absent. Whatever is not finite, or not positive on a logarithmic axis, is left out of a figure.
+inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+struct Axis {
+    /// With its unit, such as "Search time (s)".
+    std::string label{};
+    bool logarithmic = false;
+    /// By default the range fits the data.
+    std::optional<double> min{};
+    std::optional<double> max{};
+};
+
+struct Mark {
+    double x = 0;
+    double y = 0;
+    /// The ends of a whisker.
+    double low = missing;
+    double high = missing;
+    /// Written beside the mark.
+    std::string note{};
+};
+
+struct Curve {
+    enum class Style { line_and_marks, line, marks, dashed };
+
+    /// For the legend; empty for no entry.
+    std::string name{};
+    std::vector<Mark> marks{};
+    Style style = Style::line_and_marks;
+    /// A position in the palette. By default a dashed curve is grey, and another takes its position in the chart.
+    std::optional<std::size_t> colour{};
+};
+
+struct LineChart {
+    Axis x{};
+    Axis y{};
+    std::vector<Curve> curves{};
+    bool square = false;
+};
+
+/// One value for each category.
+struct Bars {
+    std::string name{};
+    std::vector<double> values{};
+};
+
+/// Horizontal bars, the first category on top. Bars that are not stacked show their values.
+struct BarChart {
+    std::vector<std::string> categories{};
+    Axis axis{};
+    std::vector<Bars> series{};
+    bool stacked = false;
+};
+
+/// Cells show their values while there is room.
+struct HeatMap {
+    std::string column_label{};
+    std::string row_label{};
+    std::vector<std::string> columns{};
+    /// From the top down.
+    std::vector<std::string> rows{};
+    /// Row after row.
+    std::vector<double> values{};
+    Axis scale{};
+};
+
+struct Figure {
+    /// Its files are named after the `slug` of this.
+    std::string name{};
+    std::string title{};
+    std::variant<LineChart, BarChart, HeatMap> chart{};
+    /// Shown below the figure in a report.
+    std::string caption{};
+};
+
+enum class FigureFormat { svg, png, pdf };
+
+/// The bytes of the file. Throws Error if gnuplot is missing or fails.
+std::string render(const Figure& figure, FigureFormat format);
+
+/// Writes the figure into the folder as SVG, PNG and PDF, and returns the SVG.
+std::string write_figure(const Figure& figure, const std::filesystem::path& folder);
+
+}  // namespace sketchwarp::plots

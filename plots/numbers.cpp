@@ -1,0 +1,36 @@
+#include "plots/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <string_view>
+
+namespace sketchwarp::plots {
+
+std::string rounded(double value) {
+    if (std::isnan(value)) return "";
+    if (std::abs(value) < 999.5 || std::abs(value) >= 1e15) return fmt::format("{:.3g}", value);
+    std::string digits = fmt::format("{:.0f}", std::abs(value));
+    for (auto comma = std::ssize(digits) - 3; comma > 0; comma -= 3) digits.insert(comma, 1, ',');
+    return fmt::format("{}{}", value < 0 ? "-" : "", digits);
+}
+
+std::string duration(double seconds) {
+    if (std::isnan(seconds)) return "";
+    constexpr std::array units{"s", "ms", "µs", "ns"};
+    std::size_t unit = 0;
+    for (; unit + 1 < units.size() && seconds != 0 && std::abs(seconds) < 0.9995; ++unit) seconds *= 1000;
+    return fmt::format("{} {}", rounded(seconds), units[unit]);
+}
+
+std::string power_of_ten(double value) {
+    constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    const std::string scientific = fmt::format("{:.0e}", value);
+    std::string text = scientific.starts_with('1') ? "10" : fmt::format("{}×10", scientific.front());
+    const int exponent = std::stoi(scientific.substr(2));
+    for (const char digit : std::to_string(exponent)) text += digit == '-' ? "⁻" : raised[digit - '0'];
+    return text;
+}
+
+}  // namespace sketchwarp::plots

@@ -1,0 +1,17 @@
+// Numbers as a reader takes them in. The CSV files keep every digit.
+#pragma once
+
+#include <string>
+
+namespace sketchwarp::plots {
+
+/// Three significant digits, or a whole number with commas: 0.0123, 45.6, 12,345. A missing value is empty.
+std::string rounded(double value);
+
+/// With the unit that suits it: 12.3 ns, 4.5 ms, 2.1 s.
+std::string duration(double seconds);
+
+/// One significant digit and a power of ten, such as 2×10⁻⁵.
+std::string power_of_ten(double value);
+
+}  // namespace sketchwarp::plots
