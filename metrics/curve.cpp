@@ -11,7 +11,7 @@
 namespace sketchwarp {
 namespace {
 
-double area_under_precision(const Curve& curve, bool interpolated) {
+double area_under_precision(const RankedCurve& curve, bool interpolated) {
     double area = 0;
     double precision = 0;
     for (std::size_t i = curve.points.size(); i-- > 0;) {
@@ -24,7 +24,7 @@ double area_under_precision(const Curve& curve, bool interpolated) {
 
 /// The mean of P* over the recall levels 0 to `last_level`.
 template <class Reaches>
-double mean_precision_at_levels(const Curve& curve, int last_level, Reaches reaches) {
+double mean_precision_at_levels(const RankedCurve& curve, int last_level, Reaches reaches) {
     double sum = 0;
     double best = 0;
     auto point = curve.points.rbegin();
@@ -39,10 +39,10 @@ double mean_precision_at_levels(const Curve& curve, int last_level, Reaches reac
 
 }  // namespace
 
-Curve roc_curve(std::span<const double> scores, std::span<const std::uint8_t> is_positive) {
+RankedCurve roc_curve(std::span<const double> scores, std::span<const std::uint8_t> is_positive) {
     if (scores.size() != is_positive.size()) fail("{} scores for {} labels", scores.size(), is_positive.size());
     if (scores.size() > std::numeric_limits<std::uint32_t>::max()) fail("a curve holds fewer than 2^32 scores");
-    Curve curve;
+    RankedCurve curve;
     curve.negatives = std::count(is_positive.begin(), is_positive.end(), 0);
     curve.positives = scores.size() - curve.negatives;
 
@@ -70,7 +70,7 @@ Curve roc_curve(std::span<const double> scores, std::span<const std::uint8_t> is
     return curve;
 }
 
-Value auc(const Curve& curve) {
+Value auc(const RankedCurve& curve) {
     // In integers, so exact: twice the count of ordered pairs is below 2^63.
     std::uint64_t twice_area = 0;
     CurvePoint last;
@@ -82,7 +82,7 @@ Value auc(const Curve& curve) {
     return ratio(twice_area, 2.0 * curve.positives * curve.negatives);
 }
 
-Value equal_error_rate(const Curve& curve) {
+Value equal_error_rate(const RankedCurve& curve) {
     if (curve.positives == 0 || curve.negatives == 0) return std::nullopt;
     const auto false_alarms = [&](const CurvePoint& point) {
         return static_cast<double>(point.false_positives) / curve.negatives;
@@ -96,7 +96,7 @@ Value equal_error_rate(const Curve& curve) {
     return std::lerp(false_alarms(before), false_alarms(*after), excess(before) / (excess(before) - excess(*after)));
 }
 
-Value average_precision(const Curve& curve, ApVariant variant) {
+Value average_precision(const RankedCurve& curve, ApVariant variant) {
     if (curve.positives == 0) return std::nullopt;
     if (variant == ApVariant::eleven_point) {
         return mean_precision_at_levels(

@@ -17,12 +17,14 @@ struct Outcomes {
     double true_positives = 0;
     double false_positives = 0;
     double false_negatives = 0;
-    double true_negatives = 0;
+    Value true_negatives{};
 
     Value precision() const { return ratio(true_positives, true_positives + false_positives); }
     Value recall() const { return ratio(true_positives, true_positives + false_negatives); }
     Value f1() const { return ratio(2 * true_positives, 2 * true_positives + false_positives + false_negatives); }
-    Value false_positive_rate() const { return ratio(false_positives, false_positives + true_negatives); }
+    Value false_positive_rate() const {
+        return true_negatives ? ratio(false_positives, false_positives + *true_negatives) : Value();
+    }
     Value false_negative_rate() const { return ratio(false_negatives, true_positives + false_negatives); }
     Value false_discovery_rate() const { return ratio(false_positives, true_positives + false_positives); }
 };

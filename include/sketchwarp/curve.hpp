@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sketchwarp/value.hpp"
@@ -19,7 +20,7 @@ struct CurvePoint {
     double precision() const { return true_positives / (static_cast<double>(true_positives) + false_positives); }
 };
 
-struct Curve {
+struct RankedCurve {
     /// By falling threshold. The start, where nothing is accepted, is left out.
     std::vector<CurvePoint> points;
     std::size_t positives = 0;
@@ -27,15 +28,21 @@ struct Curve {
     std::size_t negatives = 0;
 };
 
+/// The curve of one class against the rest.
+struct ClassCurve {
+    std::string name;
+    RankedCurve curve;
+};
+
 /// One point for each distinct score, so ties move together. A higher score means positive: negate distances.
 /// O(n) time. Throws Error for a NaN, for lists of unequal length, and from 2^32 scores on.
-Curve roc_curve(std::span<const double> scores, std::span<const std::uint8_t> is_positive);
+RankedCurve roc_curve(std::span<const double> scores, std::span<const std::uint8_t> is_positive);
 
 /// The trapezoidal area under the ROC. Undefined without both positives and negatives, as is the next.
-Value auc(const Curve& curve);
+Value auc(const RankedCurve& curve);
 
 /// The rate at which false positives and false negatives are equal, interpolated on the ROC.
-Value equal_error_rate(const Curve& curve);
+Value equal_error_rate(const RankedCurve& curve);
 
 /// With P*(r) the highest precision at a recall of r or more:
 enum class ApVariant {
@@ -46,6 +53,6 @@ enum class ApVariant {
 };
 
 /// Undefined without positives.
-Value average_precision(const Curve& curve, ApVariant variant = ApVariant::step);
+Value average_precision(const RankedCurve& curve, ApVariant variant = ApVariant::step);
 
 }  // namespace sketchwarp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,9 +15,14 @@ inline Value ratio(double numerator, double denominator) {
     return denominator == 0 ? Value() : numerator / denominator;
 }
 
+/// Which way a measure improves.
+enum class Better { lower, higher, neither };
+
 struct Score {
     std::string name;
     Value value;
+    /// For a mean, how many undefined values it left out.
+    std::size_t left_out = 0;
 };
 
 using Scores = std::vector<Score>;

@@ -1,0 +1,99 @@
+#include "sketchwarp/unsupervised.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "core/checks.hpp"
+#include "metrics/points.hpp"
+#include "sketchwarp/combining.hpp"
+
+namespace sketchwarp {
+namespace {
+
+using ByRegion = std::array<double, 256>;
+
+ByRegion mean_levels(const Segmentation& segmentation) {
+    require_same_size(segmentation.grey, segmentation.regions);
+    ByRegion means{};
+    ByRegion pixels{};
+    for (std::size_t i = 0; i < segmentation.grey.pixels.size(); ++i) {
+        means[segmentation.regions.pixels[i]] += segmentation.grey.pixels[i];
+        ++pixels[segmentation.regions.pixels[i]];
+    }
+    for (std::size_t region = 0; region < means.size(); ++region) means[region] /= std::max(pixels[region], 1.0);
+    return means;
+}
+
+}  // namespace
+
+double region_variance(const Segmentation& segmentation) {
+    const ByRegion means = mean_levels(segmentation);
+    double sum = 0;
+    for (std::size_t i = 0; i < segmentation.grey.pixels.size(); ++i) {
+        const double deviation = segmentation.grey.pixels[i] - means[segmentation.regions.pixels[i]];
+        sum += deviation * deviation;
+    }
+    return sum / segmentation.grey.pixels.size();
+}
+
+Value region_contrast(const Segmentation& segmentation) {
+    const ByRegion means = mean_levels(segmentation);
+    double sum = 0;
+    double border = 0;
+    const auto compare = [&](std::uint8_t a, std::uint8_t b) {
+        if (a == b) return;
+        sum += ratio(std::abs(means[a] - means[b]), means[a] + means[b]).value_or(0);
+        ++border;
+    };
+    const Image& regions = segmentation.regions;
+    for (int y = 0; y < regions.height; ++y) {
+        for (int x = 0; x < regions.width; ++x) {
+            if (x > 0) compare(regions.row(y)[x], regions.row(y)[x - 1]);
+            if (y > 0) compare(regions.row(y)[x], regions.row(y - 1)[x]);
+        }
+    }
+    return ratio(sum, border);
+}
+
+Image majority_mask(std::span<const Image> masks) {
+    if (masks.empty()) fail("a majority needs at least one mask");
+    for (const Image& mask : masks) require_same_size(masks.front(), mask);
+    Image majority = masks.front();
+    for (std::size_t i = 0; i < majority.pixels.size(); ++i) {
+        const auto votes = std::ranges::count_if(masks, [i](const Image& mask) { return mask.pixels[i] != 0; });
+        majority.pixels[i] = fuse_decisions(votes, masks.size(), DecisionFusion::strict_majority) ? 1 : 0;
+    }
+    return majority;
+}
+
+Value silhouette(const Clustering& clustering) {
+    const Series points = clustering.points;
+    require_point_set(points);
+    if (clustering.clusters.size() != points.length()) {
+        fail("{} clusters for {} points", clustering.clusters.size(), points.length());
+    }
+    std::map<std::size_t, std::vector<std::size_t>> members;
+    for (std::size_t i = 0; i < points.length(); ++i) members[clustering.clusters[i]].push_back(i);
+    if (members.size() < 2) return std::nullopt;
+
+    double sum = 0;
+    for (std::size_t i = 0; i < points.length(); ++i) {
+        Value own;
+        double nearest_other = HUGE_VAL;
+        for (const auto& [cluster, indices] : members) {
+            double total = 0;
+            for (const std::size_t j : indices) total += distance_between(points, i, points, j);
+            if (cluster == clustering.clusters[i]) {
+                own = ratio(total, indices.size() - 1);
+            } else {
+                nearest_other = std::min(nearest_other, total / indices.size());
+            }
+        }
+        if (own) sum += ratio(nearest_other - *own, std::max(nearest_other, *own)).value_or(0);
+    }
+    return sum / points.length();
+}
+
+}  // namespace sketchwarp
