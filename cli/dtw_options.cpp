@@ -1,0 +1,36 @@
+#include "cli/dtw_options.hpp"
+
+#include <fmt/core.h>
+
+#include "core/parallel.hpp"
+#include "sketchwarp/kernel.hpp"
+
+namespace sketchwarp::cli {
+
+void declare_dtw_options(Arguments& arguments, Options& options) {
+    const auto add = [&](const char* name, const char* placeholder, const Arguments::Reader& read, const char* help) {
+        arguments.add(name, read, help).shown_as(placeholder);
+    };
+    add(
+        "--kernel", "NAME", [&](const std::string& name) { options.kernel = find_kernel(name).name; },
+        "A name from `sketchwarp kernels`; all give the same result (default: auto)");
+    add(
+        "--cost", "NAME", [&](const std::string& name) { options.cost = parse_cost(name); },
+        "mean-abs, squared or euclidean (default: mean-abs for sketches, else squared)");
+    add(
+        "--window", "R|P%", [&](const std::string& text) { options.window = Window::parse(text); },
+        "The band's radius, in points or as a share of the longer series (default: none)");
+    add(
+        "--isa", "NAME", [&](const std::string& name) { options.isa = choose_isa(parse_isa(name)); },
+        "scalar, sse4.2, avx2, avx512 or neon (default: the widest here)");
+    arguments.value("--threads", options.threads, "How many threads (default: one a core)").shown_as("N");
+}
+
+std::string describe(const Options& options) {
+    const Isa isa = find_kernel(options.kernel).vectorised ? choose_isa(options.isa) : Isa::scalar;
+    const std::size_t threads = choose_threads(options.threads);
+    return fmt::format("cost {}, window {}, kernel {}, {}, {} thread{}", name_of(options.cost.value()),
+                       options.window.text(), options.kernel, name_of(isa), threads, threads == 1 ? "" : "s");
+}
+
+}  // namespace sketchwarp::cli

@@ -1,0 +1,14 @@
+#include "kernels/pruned.hpp"
+
+namespace sketchwarp {
+
+const Kernel& pruned_kernel() {
+    static constexpr Kernel kernel{.name = "pruned",
+                                   .summary = "EAPrunedDTW: skips the cells above the cutoff at both ends of a row",
+                                   .time = at_most_product_of_lengths,
+                                   .space = shorter_length,
+                                   .prepare = prepare_pairwise<PrunedRow>};
+    return kernel;
+}
+
+}  // namespace sketchwarp

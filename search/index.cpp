@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/finite.hpp"
+#include "core/parallel.hpp"
+#include "kernels/point_cost.hpp"
+#include "search/checks.hpp"
+#include "sketchwarp/search.hpp"
+
+namespace sketchwarp {
+namespace {
+
+/// How a search is cut into tasks: each is one tile of queries against one share of the references.
+struct Plan {
+    std::size_t tile = 1;
+    std::size_t tiles = 1;
+    std::size_t shares = 1;
+};
+
+Plan plan_search(std::size_t queries, std::size_t query_points, const Dataset& references, std::size_t threads) {
+    // A tile reuses references while they are in cache; small tiles even out the threads and keep progress moving.
+    constexpr std::size_t largest_tile = 16;
+    constexpr std::size_t tasks_a_thread = 16;
+    constexpr double most_cells_a_task = 2e10;
+    constexpr double fewest_cells_a_share = 1e6;
+
+    const double cells = static_cast<double>(query_points) * static_cast<double>(references.points());
+    const auto long_tasks = static_cast<std::size_t>(cells / most_cells_a_task);
+    const std::size_t tasks = std::max(threads * tasks_a_thread, long_tasks);
+    Plan plan;
+    plan.tile = std::clamp<std::size_t>(queries / tasks, 1, largest_tile);
+    plan.tiles = (queries + plan.tile - 1) / plan.tile;
+    // Each share has its own cutoff and so prunes less: split the references only when the queries are too few.
+    const std::size_t wanted = cells > fewest_cells_a_share * static_cast<double>(threads) ? threads : 1;
+    plan.shares = std::min((wanted + plan.tiles - 1) / plan.tiles, references.size());
+    return plan;
+}
+
+}  // namespace
+
+Cost default_cost(const Dataset& data) {
+    return data.kind() == Dataset::Kind::sketches ? Cost::mean_abs : Cost::squared;
+}
+
+Index::Index(const Dataset& references, const Options& options)
+    : Index(references, options, find_kernel(options.kernel)) {}
+
+Index::Index(const Dataset& references, const Options& options, const Kernel& kernel)
+    : references_(&references),
+      options_(resolve(options, default_cost(references))),
+      threads_(choose_threads(options.threads)) {
+    if (references.empty()) fail("there are no references to search");
+    prepared_ = kernel.prepare(references, options_);
+}
+
+SearchResult Index::search(const Dataset& queries, std::size_t k, const Progress& progress) const {
+    require_same_dimensions(queries.dimensions(), references_->dimensions());
+    std::vector<Series> views(queries.size());
+    for (std::size_t q = 0; q < views.size(); ++q) views[q] = queries[q];
+    return search(views, k, progress);
+}
+
+std::vector<Neighbour> Index::search(Series query, std::size_t k) const {
+    require_same_dimensions(query.dimensions, references_->dimensions());
+    require_finite_points(query.values, query.dimensions, 0);
+    return search(std::span(&query, 1), k, {}).neighbours;
+}
+
+SearchResult Index::search(std::span<const Series> queries, std::size_t k, const Progress& progress) const {
+    if (k == 0) fail<UsageError>("k must be at least 1");
+    if (k > references_->size()) fail<UsageError>("k = {} is more than the {} references", k, references_->size());
+    if (queries.empty()) return {k, {}, {}};
+
+    std::size_t query_points = 0;
+    for (const Series& query : queries) query_points += query.length();
+    const Plan plan = plan_search(queries.size(), query_points, *references_, threads_);
+
+    // Each share writes its own k neighbours of a query; the slots that a small share leaves empty sort last.
+    const std::size_t slots = plan.shares * k;
+    std::vector<Neighbour> found(queries.size() * slots, {infinity, references_->size()});
+    std::vector<Work> work(threads_);
+    const auto search_tile = [&](std::size_t task, std::size_t thread) {
+        const std::size_t first = task / plan.shares * plan.tile;
+        const Share share{task % plan.shares, plan.shares};
+        const auto tile = queries.subspan(first, std::min(plan.tile, queries.size() - first));
+        std::vector<NeighbourQueue> queues(tile.size(), NeighbourQueue(k));
+        Work done;
+        prepared_->search(tile, queues, share, done);
+        for (std::size_t q = 0; q < tile.size(); ++q) {
+            done.queue_operations += queues[q].comparisons();
+            std::ranges::copy(std::move(queues[q]).sorted(), &found[(first + q) * slots + share.index * k]);
+        }
+        work[thread] += done;
+    };
+    parallel_for(plan.tiles * plan.shares, threads_, search_tile, progress);
+
+    const double divide_by = divisor(options_.cost, references_->dimensions());
+    for (std::size_t q = 0; q < queries.size(); ++q) {
+        Neighbour* const own = &found[q * slots];
+        if (plan.shares > 1) std::partial_sort(own, own + k, own + slots);
+        for (std::size_t rank = 0; rank < k; ++rank)
+            found[q * k + rank] = {own[rank].distance / divide_by, own[rank].index};
+    }
+    found.resize(queries.size() * k);
+
+    SearchResult result{k, std::move(found), {.candidates = queries.size() * references_->size()}};
+    for (const Work& share : work) result.work += share;
+    return result;
+}
+
+}  // namespace sketchwarp
