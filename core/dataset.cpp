@@ -20,7 +20,7 @@ void Dataset::add(std::span<const double> values, std::string label, std::span<c
         stroke_starts_.resize(points() + count);
         stroke_starts_[points()] = 1;
     }
-    values_.insert(values_.end(), values.begin(), values.end());
+    values_.append(values);
     starts_.push_back(points() + count);
     labels_.push_back(std::move(label));
 }

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sketchwarp/value_block.hpp"
+
 namespace sketchwarp {
 
 /// A view of at least one point, with each point's coordinates side by side. All values are finite.
@@ -48,7 +50,7 @@ public:
     std::size_t length(std::size_t index) const { return starts_[index + 1] - starts_[index]; }
     std::size_t points() const { return starts_.back(); }
     /// Every value, series after series.
-    std::span<const double> values() const { return values_; }
+    std::span<const double> values() const { return values_.view(); }
 
     /// One flag a point for sketches; empty for other series.
     std::span<const std::uint8_t> stroke_starts(std::size_t index) const;
@@ -60,7 +62,7 @@ public:
 private:
     std::size_t dimensions_;
     Kind kind_;
-    std::vector<double> values_;
+    ValueBlock values_;
     std::vector<std::uint8_t> stroke_starts_;
     std::vector<std::size_t> starts_{0};
     std::vector<std::string> labels_;

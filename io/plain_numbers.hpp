@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace sketchwarp {
+
+/// Appends the numbers of a list such as "1.5, -2,NaN". Spaces may come before each.
+/// Returns false, perhaps after appending some, if the text holds anything else, an empty item included.
+bool append_plain_numbers(std::string_view text, char separator, char decimal_mark, std::vector<double>& numbers);
+
+}  // namespace sketchwarp

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sketchwarp/read.hpp"
+
+namespace sketchwarp {
+
+inline constexpr std::size_t max_series = 1'000'000'000;
+/// In one series, over all its dimensions.
+inline constexpr std::size_t max_series_values = 200'000'000;
+
+/// One series as a file has it, with NaN for what is missing. A reader fills the same record again and again.
+struct Record {
+    std::vector<double> values{};
+    std::size_t dimensions = 1;
+    Dataset::Kind kind = Dataset::Kind::series;
+    std::vector<std::uint8_t> stroke_starts{};
+    std::string label{};
+    bool has_times = false;
+    /// Where it starts in a text file; 0 in a binary one.
+    std::size_t line = 0;
+};
+
+/// One spelling for each number, so that 1, 1.0 and 1.0e+00 are one class. Other text is only trimmed.
+std::string canonical_label(std::string_view label);
+
+/// Takes one file's records into an Input, and does all that is the same for every format: the limit, interleaved
+/// points, padding, missing values, labels and the shard.
+class Collector {
+public:
+    Collector(Input& input, const ReadOptions& options, std::filesystem::path path, std::string name);
+
+    /// Whether the limit is reached, so that the reader should stop.
+    bool full() const { return options_.limit == count_; }
+
+    /// May change the record's values and stroke flags.
+    void add(Record& record);
+
+    /// Throws Error if the file had no series.
+    void finish(std::string_view format);
+
+    /// Gives the record the file's name as its label.
+    void label_by_file_name(Record& record);
+
+    /// Tells the user something about this file.
+    void note(std::string_view text) const;
+
+    const ReadOptions& options() const { return options_; }
+    const std::filesystem::path& path() const { return path_; }
+    std::size_t count() const { return count_; }
+
+private:
+    std::size_t dimensions_of(const Record& record) const;
+    void match_earlier_series(const Record& record, std::size_t dimensions);
+    void settle_gaps(Record& record, std::size_t dimensions);
+    const std::string& register_label(const std::string& written);
+    [[noreturn]] void refuse(const Record& record, std::string_view cause) const;
+
+    Input& input_;
+    const ReadOptions& options_;
+    std::filesystem::path path_;
+    std::string name_;
+    std::string name_as_label_;
+    std::size_t count_ = 0;
+    std::size_t interpolated_ = 0;
+    bool has_untimed_drawings_ = false;
+    bool drawings_fit_bytes_ = true;
+    std::string last_written_label_;
+    std::string last_label_;
+};
+
+}  // namespace sketchwarp

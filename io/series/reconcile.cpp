@@ -1,0 +1,160 @@
+// Makes two inputs comparable, or says why they are not.
+#include "io/series/reconcile.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "io/line_reader.hpp"
+#include "sketchwarp/labels.hpp"
+
+namespace sketchwarp {
+namespace {
+
+using Renaming = std::map<std::string, std::string>;
+
+bool is_number(const std::string& label) { return parse_double(label).has_value(); }
+bool is_numbered(const Input& input) { return std::ranges::all_of(input.classes, is_number); }
+bool is_named(const Input& input) { return std::ranges::none_of(input.classes, is_number); }
+
+void tell(const Notes& notes, std::string_view text) {
+    if (notes) notes(text);
+}
+
+/// An empty new name takes the label away.
+void rename_classes(Input& input, const Renaming& renaming) {
+    if (renaming.empty()) return;
+    for (std::size_t i = 0; i < input.dataset.size(); ++i) {
+        const auto found = renaming.find(input.dataset.label(i));
+        if (found != renaming.end()) input.dataset.set_label(i, found->second);
+    }
+    for (const auto& [from, to] : renaming) input.classes.erase(from);
+    for (const auto& [from, to] : renaming) input.classes.insert(to);
+    input.classes.erase("");
+}
+
+std::string spelling_key(const std::string& label) {
+    std::string key = lower_case(label);
+    std::ranges::replace(key, '_', ' ');
+    return key;
+}
+
+/// Gives the queries the references' spelling of a class, as a file's name may say the_eiffel_tower.
+void match_spellings(const Input& references, Input& queries) {
+    std::multimap<std::string, std::string> spellings;
+    for (const std::string& name : references.classes) spellings.emplace(spelling_key(name), name);
+    Renaming renaming;
+    for (const std::string& name : queries.classes) {
+        const std::string key = spelling_key(name);
+        if (references.classes.contains(name) || spellings.count(key) != 1) continue;
+        const std::string& spelling = spellings.find(key)->second;
+        if (!queries.classes.contains(spelling)) renaming[name] = spelling;
+    }
+    rename_classes(queries, renaming);
+}
+
+void refuse_raw_against_simplified(const Input& raw, const Input& simplified) {
+    if (!raw.raw_drawings || !simplified.simplified_drawings) return;
+    fail(
+        "{} has raw drawings, in screen coordinates, and {} has simplified ones, scaled to 0-255, so their positions "
+        "cannot be compared; --features sketch normalises both",
+        raw.name, simplified.name);
+}
+
+void check_positions(const Input& a, const Input& b, const Notes& notes) {
+    refuse_raw_against_simplified(a, b);
+    if (a.unscaled_drawings && b.simplified_drawings) {
+        tell(notes, fmt::format("the drawings of {} lie within 0-255 and those of {} do not; if their scales differ, "
+                                "use --features sketch",
+                                b.name, a.name));
+    }
+}
+
+/// The queries' classes that no reference has.
+std::vector<std::string> unknown_classes(const Input& references, const Input& queries) {
+    std::vector<std::string> unknown;
+    std::ranges::set_difference(queries.classes, references.classes, std::back_inserter(unknown));
+    return unknown;
+}
+
+void match_classes(Input& references, Input& queries, bool scored, const Notes& notes) {
+    const bool mixed = (is_numbered(references) && is_named(queries)) || (is_named(references) && is_numbered(queries));
+    const std::string examples =
+        fmt::format("{} has {} and {} has {}", references.name, excerpt(*references.classes.begin()), queries.name,
+                    excerpt(*queries.classes.begin()));
+    if (mixed) name_course_classes(is_numbered(references) ? references : queries);
+    match_spellings(references, queries);
+    const std::vector<std::string> unknown = unknown_classes(references, queries);
+    if (!scored || unknown.empty()) return;
+    const bool disjoint = unknown.size() == queries.classes.size();
+    if (disjoint && queries.labelled_by_file_name) {
+        tell(notes, fmt::format("{}: read as unlabelled, since {}, from a file's name, is no class of {}", queries.name,
+                                excerpt(unknown[0]), references.name));
+        Renaming unlabel;
+        for (const std::string& name : unknown) unlabel[name];
+        rename_classes(queries, unlabel);
+        queries.unlabelled = queries.series;
+    } else if (disjoint && mixed) {
+        fail("numbered classes cannot be matched with these named ones: {}", examples);
+    } else {
+        tell(notes,
+             fmt::format("{} of the {} classes of {}, such as {}, are not in {} and can never be predicted",
+                         unknown.size(), queries.classes.size(), queries.name, excerpt(unknown[0]), references.name));
+    }
+}
+
+}  // namespace
+
+bool name_course_classes(Input& input) {
+    if (!input.formats.contains("course")) return false;
+    Renaming renaming;
+    for (const std::string& label : input.classes) {
+        if (!is_number(label)) continue;
+        const std::size_t number = parse_count(label).value_or(course_classes.size());
+        if (number >= course_classes.size()) return false;
+        renaming[label] = course_classes[number];
+    }
+    rename_classes(input, renaming);
+    return true;
+}
+
+void settle_classes(Input& input, const Notes& notes) {
+    if (!is_numbered(input) && !is_named(input) && !name_course_classes(input)) {
+        tell(notes, fmt::format("{}: some classes are numbers, such as {}, and others names, such as {}", input.name,
+                                excerpt(*std::ranges::find_if(input.classes, is_number)),
+                                excerpt(*std::ranges::find_if_not(input.classes, is_number))));
+    }
+    if (input.unlabelled > 0 && input.unlabelled < input.series) {
+        tell(notes, fmt::format("{}: {} of the {} series have no label", input.name, input.unlabelled, input.series));
+    }
+}
+
+void require_comparable(const Input& input, Comparison comparison) {
+    if (comparison.positions) refuse_raw_against_simplified(input, input);
+}
+
+void reconcile(Input& references, Input& queries, Comparison comparison, const Notes& notes) {
+    if (references.dataset.dimensions() != queries.dataset.dimensions()) {
+        fail("the dimensions differ: {} has {} and {} has {}", references.name, references.dataset.dimensions(),
+             queries.name, queries.dataset.dimensions());
+    }
+    if (comparison.positions) {
+        check_positions(references, queries, notes);
+        check_positions(queries, references, notes);
+    }
+    if (!references.classes.empty() && !queries.classes.empty()) {
+        match_classes(references, queries, comparison.labels, notes);
+    }
+}
+
+DatasetPair read_pair(const std::filesystem::path& references, const std::filesystem::path& queries,
+                      const ReadOptions& reference_options, const ReadOptions& query_options, Comparison comparison) {
+    if (references == "-" && queries == "-") fail<UsageError>("only one input can be standard input");
+    Input first = read_input(references, reference_options);
+    Input second = read_input(queries, query_options);
+    reconcile(first, second, comparison, query_options.notes);
+    return {std::move(first.dataset), std::move(second.dataset)};
+}
+
+}  // namespace sketchwarp

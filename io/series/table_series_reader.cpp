@@ -1,0 +1,234 @@
+// Tables of series: UCR files, and CSV with a row for each series or for each point.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_set>
+#include <utility>
+
+#include "core/text.hpp"
+#include "io/series/readers.hpp"
+#include "io/series/table_layout.hpp"
+
+namespace sketchwarp {
+namespace {
+
+/// What both layouts share: the rows that hold data, and their cells as values and labels.
+class DataRows {
+public:
+    DataRows(LineReader& lines, Collector& collector)
+        : table(lines), layout(find_table_layout(lines, table.dialect(), collector)) {}
+
+    bool next() {
+        while (table.next()) {
+            if (table.line() >= layout.first_line) return true;
+        }
+        return false;
+    }
+
+    double value(std::size_t column) {
+        const std::string_view cell = table.text(column);
+        if (const auto number = table.parse_number(cell)) return *number;
+        if (!is_missing_value(cell)) table.fail("{} in column {} is not a number", excerpt(cell), column + 1);
+        return NAN;
+    }
+
+    /// A number gets a decimal point in place of a comma.
+    void set_label(std::string& label, std::string_view cell) {
+        label = cell;
+        if (cell.find(',') != std::string_view::npos && table.parse_number(cell)) std::ranges::replace(label, ',', '.');
+    }
+
+    void require_at_most(std::size_t width) {
+        const auto cells = table.cells();
+        if (cells.size() <= width || std::ranges::all_of(cells.subspan(width), &std::string_view::empty)) return;
+        table.fail("the row has {} cells, but the table has {} columns{}", cells.size(), width,
+                   table.dialect().separator == ',' ? "; decimal commas need semicolons between the cells" : "");
+    }
+
+    TableReader table;
+    const TableLayout layout;
+};
+
+class SeriesRowReader {
+public:
+    SeriesRowReader(DataRows& rows, const LineReader& lines, Collector& collector)
+        : rows_(rows), layout_(rows.layout), lines_(lines), collector_(collector) {}
+
+    void read() {
+        while (!collector_.full() && rows_.next()) {
+            if (!read_plain_row()) {
+                if (is_comment_row(rows_.table)) continue;
+                read_any_row();
+            }
+            record_.line = rows_.table.line();
+            check_width();
+            if (record_.label.size() == total.size() && name_key(record_.label) == total)
+                totals_.push_back(record_.line);
+            collector_.add(record_);
+        }
+        if (totals_.size() == 1 && totals_[0] == record_.line && collector_.count() > 1 && !collector_.full()) {
+            fail("{}:{}: the last row is a total, not a series; remove it", lines_.name(), record_.line);
+        }
+    }
+
+private:
+    static constexpr std::string_view total = "total";
+
+    bool read_plain_row() {
+        if (layout_.id || layout_.time || layout_.row_number || layout_.label.value_or(0) != 0) return false;
+        if (layout_.label_from_end.value_or(0) != 0) return false;
+        std::string_view label;
+        if (!rows_.table.plain_numbers(record_.values, layout_.label ? &label : nullptr)) return false;
+        width_ = record_.values.size() + (layout_.label ? 1 : 0);
+        if (layout_.label_from_end) {
+            label = rows_.table.last_text();
+            record_.values.pop_back();
+        }
+        rows_.set_label(record_.label, label);
+        return layout_.header_width == 0 || width_ <= layout_.header_width;
+    }
+
+    void read_any_row() {
+        if (layout_.header_width > 0) rows_.require_at_most(layout_.header_width);
+        width_ = rows_.table.cells().size();
+        std::size_t end = width_;
+        if (layout_.label_from_end) {
+            end -= std::min(end, *layout_.label_from_end + 1);
+            rows_.require_at_most(end + 1);
+            if (rows_.table.text(end).empty()) rows_.table.fail("the label in the last column is missing");
+        }
+        const auto label = layout_.label_from_end ? end : layout_.label;
+        rows_.set_label(record_.label, label ? rows_.table.text(*label) : "");
+        record_.values.clear();
+        for (std::size_t column = 0; column < end; ++column) {
+            if (layout_.holds_value(column)) record_.values.push_back(rows_.value(column));
+        }
+    }
+
+    /// Series may differ in length, but a short last row with no line end, under rows of one width, was cut off.
+    void check_width() {
+        if (collector_.count() == 0) common_width_ = width_;
+        if (width_ < common_width_ && lines_.lacks_line_end() && collector_.count() > 1) {
+            rows_.table.fail("the file is truncated: it stops after {} cells of {} (if the row is whole, end the line)",
+                             width_, common_width_);
+        }
+        if (width_ != common_width_) common_width_ = 0;
+    }
+
+    DataRows& rows_;
+    const TableLayout& layout_;
+    const LineReader& lines_;
+    Collector& collector_;
+    Record record_;
+    std::size_t width_ = 0;
+    std::size_t common_width_ = 0;
+    std::vector<std::size_t> totals_;
+};
+
+/// A stroke column numbers the strokes (0 0 1 1 2), or flags their first points (1 0 1 0 1).
+void mark_stroke_starts(const std::vector<double>& column, std::vector<std::uint8_t>& starts) {
+    const bool flags = !std::ranges::is_sorted(column) &&
+                       std::ranges::all_of(column, [](double value) { return value == 0 || value == 1; });
+    starts.resize(column.size());
+    for (std::size_t i = 0; i < column.size(); ++i) {
+        starts[i] = i == 0 || (flags ? column[i] == 1 : column[i] != column[i - 1]) ? 1 : 0;
+    }
+}
+
+class PointRowReader {
+public:
+    PointRowReader(DataRows& rows, Collector& collector)
+        : rows_(rows), table_(rows.table), layout_(rows.layout), collector_(collector) {
+        record_.dimensions = layout_.coordinates.size();
+        record_.kind = layout_.is_sketch ? Dataset::Kind::sketches : Dataset::Kind::series;
+    }
+
+    void read() {
+        while (rows_.next()) {
+            if (is_comment_row(table_)) continue;
+            rows_.require_at_most(std::max(layout_.header_width, layout_.coordinates.back() + 1));
+            if (record_.values.empty() || starts_series()) {
+                finish_series();
+                if (collector_.full()) return;
+                start_series();
+            }
+            add_point();
+        }
+        finish_series();
+    }
+
+private:
+    std::string_view text(std::optional<std::size_t> column) { return column ? table_.text(*column) : ""; }
+
+    /// Without ids, a change of label parts the series. An empty cell repeats the one above.
+    bool starts_series() {
+        const std::string_view key = text(layout_.id ? layout_.id : layout_.label);
+        return !key.empty() && key != key_ && canonical_label(key) != canonical_label(key_);
+    }
+
+    void start_series() {
+        key_ = text(layout_.id ? layout_.id : layout_.label);
+        if (name_key(text(0)) == "total") table_.fail("the row is a total, not a point; remove it");
+        if (layout_.id && !seen_ids_.insert(key_).second) {
+            table_.fail("id {} comes again after another; the rows of a series must be together", excerpt(key_));
+        }
+        record_.line = table_.line();
+        written_label_ = text(layout_.label);
+        rows_.set_label(record_.label, written_label_);
+        last_time_ = -std::numeric_limits<double>::infinity();
+    }
+
+    void add_point() {
+        const std::string_view label = text(layout_.label);
+        if (!label.empty() && label != written_label_ && canonical_label(label) != canonical_label(written_label_)) {
+            table_.fail("id {} has the label {} here and {} above", excerpt(key_), excerpt(label),
+                        excerpt(written_label_));
+        }
+        if (table_.cells().size() <= std::ranges::max(layout_.coordinates)) {
+            table_.fail("the row stops after {} cells, before its coordinates end", table_.cells().size());
+        }
+        for (const std::size_t column : layout_.coordinates) record_.values.push_back(rows_.value(column));
+        if (layout_.stroke) strokes_.push_back(table_.number(*layout_.stroke));
+        if (layout_.time) check_time(parse_double(text(layout_.time)).value_or(last_time_));
+    }
+
+    void check_time(double time) {
+        if (time < last_time_ && !std::exchange(noted_disorder_, true)) {
+            collector_.note(fmt::format("time runs backwards at line {}; points keep the file's order", table_.line()));
+        }
+        last_time_ = time;
+    }
+
+    void finish_series() {
+        if (record_.values.empty()) return;
+        mark_stroke_starts(strokes_, record_.stroke_starts);
+        collector_.add(record_);
+        record_.values.clear();
+        strokes_.clear();
+    }
+
+    DataRows& rows_;
+    TableReader& table_;
+    const TableLayout& layout_;
+    Collector& collector_;
+    Record record_;
+    std::string key_;
+    std::string written_label_;
+    std::vector<double> strokes_;
+    std::unordered_set<std::string> seen_ids_;
+    double last_time_ = 0;
+    bool noted_disorder_ = false;
+};
+
+}  // namespace
+
+void read_table(LineReader& lines, Collector& collector) {
+    DataRows rows(lines, collector);
+    if (rows.layout.row_is_point) {
+        PointRowReader(rows, collector).read();
+    } else {
+        SeriesRowReader(rows, lines, collector).read();
+    }
+}
+
+}  // namespace sketchwarp

@@ -1,0 +1,251 @@
+#include "io/table_reader.hpp"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "io/csv_writer.hpp"
+#include "io/plain_numbers.hpp"
+
+namespace sketchwarp {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool has_outside_quotes(std::string_view line, char mark) {
+    while (true) {
+        const std::size_t opening = line.find('"');
+        if (line.substr(0, opening).find(mark) != npos) return true;
+        const std::size_t closing = opening == npos ? npos : line.find('"', opening + 1);
+        if (closing == npos) return false;
+        line.remove_prefix(closing + 1);
+    }
+}
+
+/// Judges by the later half of the first lines, as a title may hold any punctuation. Commas come last, as they may
+/// be decimal marks between the other separators.
+char find_separator(LineReader& lines) {
+    constexpr std::string_view candidates = "\t;,";
+    constexpr std::size_t enough_lines = 24;
+    constexpr std::size_t enough_bytes = 1 << 15;
+    const LineReader::Lookahead ahead(lines);
+    std::string votes;
+    while (votes.size() < enough_lines && ahead.bytes() < enough_bytes) {
+        const auto line = lines.next_filled("#");
+        if (!line) break;
+        const auto found = std::ranges::find_if(candidates, [&](char mark) { return has_outside_quotes(*line, mark); });
+        votes += found == candidates.end() ? ' ' : *found;
+    }
+    votes.erase(0, votes.size() / 2);
+    for (const char candidate : candidates) {
+        const std::size_t count = std::ranges::count(votes, candidate);
+        if (count > 0 && 2 * count >= votes.size()) return candidate;
+    }
+    return ' ';
+}
+
+/// Whether a number with its mark at this place reads as well with the mark grouping thousands.
+bool may_group_thousands(std::string_view number, std::size_t mark) {
+    const std::size_t first = number.find_first_not_of("+-");
+    return number.size() == mark + 4 && mark > first && mark <= first + 3 && number[first] != '0' &&
+           std::ranges::all_of(number.substr(mark + 1), is_digit);
+}
+
+/// One row through libcsv, which may take several lines if a quoted cell holds line ends.
+class QuotedRow {
+public:
+    QuotedRow(char separator, char quote, std::string& text) : text_(text) {
+        csv_init(&parser_, 0);
+        csv_set_delim(&parser_, separator);
+        csv_set_quote(&parser_, quote);
+        csv_set_space_func(&parser_, separator == ' ' ? is_never_space : nullptr);
+        text_.clear();
+    }
+    QuotedRow(const QuotedRow&) = delete;
+    QuotedRow& operator=(const QuotedRow&) = delete;
+    ~QuotedRow() { csv_free(&parser_); }
+
+    /// Returns whether the row is now whole.
+    bool add_line(std::string_view line) {
+        bytes_ += line.size() + 1;
+        csv_set_blk_size(&parser_, bytes_);
+        text_.reserve(bytes_);
+        for (const std::string_view part : {line, std::string_view("\n")}) {
+            if (csv_parse(&parser_, part.data(), part.size(), end_cell, end_row, this) != part.size()) {
+                throw std::bad_alloc();
+            }
+        }
+        return whole_;
+    }
+
+    std::size_t bytes() const { return bytes_; }
+    const std::vector<std::size_t>& cell_ends() const { return cell_ends_; }
+
+private:
+    static int is_never_space(unsigned char /*letter*/) { return 0; }
+    static void end_row(int /*terminator*/, void* self) { static_cast<QuotedRow*>(self)->whole_ = true; }
+    static void end_cell(void* cell, std::size_t size, void* self) {
+        auto& row = *static_cast<QuotedRow*>(self);
+        row.text_ += std::string_view(static_cast<const char*>(cell), size);
+        row.cell_ends_.push_back(row.text_.size());
+    }
+
+    csv_parser parser_{};
+    std::string& text_;
+    std::vector<std::size_t> cell_ends_;
+    std::size_t bytes_ = 0;
+    bool whole_ = false;
+};
+
+}  // namespace
+
+std::optional<double> parse_decimal(std::string_view text) {
+    if (text.find(',') == npos) return parse_double(text);
+    std::string pointed(text);
+    std::ranges::replace(pointed, ',', '.');
+    return parse_double(pointed);
+}
+
+std::string name_key(std::string_view name) {
+    std::string key = lower_case(name);
+    std::erase_if(key, [](unsigned char letter) {
+        return letter < 0x80 && !is_digit(static_cast<char>(letter)) && (letter < 'a' || letter > 'z');
+    });
+    return key;
+}
+
+TableReader::TableReader(const std::filesystem::path& path)
+    : own_file_(std::make_unique<InputFile>(path)),
+      own_lines_(std::make_unique<LineReader>(*own_file_)),
+      lines_(*own_lines_),
+      dialect_{.separator = find_separator(lines_)} {}
+
+TableReader::TableReader(LineReader& lines) : TableReader(lines, {.separator = find_separator(lines)}) {}
+
+bool TableReader::next() {
+    while (const auto line = lines_.next()) {
+        row_ = *line;
+        cells_.clear();
+        const auto first = std::ranges::find_if(
+            row_, [&](char letter) { return letter != ' ' && letter != '\t' && letter != dialect_.separator; });
+        if (first == row_.end() || dialect_.comment_marks.find(*first) != npos) continue;
+        std::size_t quote = npos;
+        for (const char mark : dialect_.quotes) quote = std::min(quote, row_.find(mark));
+        if (quote == npos) return true;
+        split_quoted(row_[quote]);
+        if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+    }
+    if (!ambiguity_.empty() && !unusual_mark_is_decimal_) throw Error(ambiguity_);
+    return false;
+}
+
+std::span<const std::string_view> TableReader::cells() {
+    if (cells_.empty()) split_plain();
+    return cells_;
+}
+
+void TableReader::split_plain() {
+    const bool spaced = dialect_.separator == ' ';
+    for (std::size_t start = 0; start <= row_.size();) {
+        std::size_t stop = start;
+        while (stop < row_.size() && row_[stop] != dialect_.separator && !(spaced && row_[stop] == '\t')) ++stop;
+        if (stop > start || !spaced) cells_.push_back(without_formula_guard(trim(row_.substr(start, stop - start))));
+        start = stop + 1;
+    }
+}
+
+void TableReader::split_quoted(char quote) {
+    const std::size_t first_line = line();
+    QuotedRow row(dialect_.separator, quote, unquoted_);
+    for (std::optional<std::string_view> part = row_; !row.add_line(*part);) {
+        part = lines_.next();
+        if (!part || row.bytes() > LineReader::max_line_bytes) {
+            sketchwarp::fail("{}:{}: a quote is never closed", name(), first_line);
+        }
+    }
+    row_ = {};
+    std::size_t start = 0;
+    for (const std::size_t stop : row.cell_ends()) {
+        const std::string_view cell = std::string_view(unquoted_).substr(start, stop - start);
+        if (!cell.empty() || dialect_.separator != ' ') cells_.push_back(without_formula_guard(trim(cell)));
+        start = stop;
+    }
+}
+
+std::string_view TableReader::text(std::size_t column) { return column < cells().size() ? cells_[column] : ""; }
+
+double TableReader::number(std::size_t column) {
+    const double value = parse_number(text(column)).value_or(NAN);
+    if (std::isfinite(value)) return value;
+    const std::string place = column < header_.size() ? excerpt(header_[column]) : std::to_string(column + 1);
+    if (text(column).empty()) fail("column {} is empty", place);
+    fail("{} in column {} is not a finite number", excerpt(text(column)), place);
+}
+
+std::optional<double> TableReader::parse_number(std::string_view cell) {
+    const auto value = parse_decimal(cell);
+    if (!value || unusual_mark_is_decimal_) return value;
+    const std::size_t mark = cell.find(unusual_decimal_mark());
+    if (mark == npos) return value;
+    if (!may_group_thousands(cell, mark)) {
+        unusual_mark_is_decimal_ = true;
+    } else if (ambiguity_.empty()) {
+        ambiguity_ = fmt::format(
+            "{}:{}: {} may be a decimal or thousands; save the numbers without grouping, with '{}' "
+            "before decimals",
+            name(), line(), excerpt(cell), usual_decimal_mark());
+    }
+    return value;
+}
+
+bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* first) {
+    std::string_view rest = dialect_.separator == ' ' ? trim(row_) : row_;
+    if (first != nullptr) {
+        const std::size_t stop = dialect_.separator == ' ' ? rest.find_first_of(" \t") : rest.find(dialect_.separator);
+        if (stop == npos) return false;
+        *first = without_formula_guard(trim(rest.substr(0, stop)));
+        rest.remove_prefix(stop + 1);
+    }
+    const bool unusual = unusual_mark_is_decimal_ && dialect_.separator != ',';
+    numbers.clear();
+    return append_plain_numbers(rest, dialect_.separator, unusual ? unusual_decimal_mark() : usual_decimal_mark(),
+                                numbers);
+}
+
+std::string_view TableReader::last_text() const {
+    const std::string_view row = trim(row_);
+    return trim(row.substr(row.rfind(dialect_.separator) + 1));
+}
+
+bool TableReader::find_header(Names any_of) {
+    while (next()) {
+        take_header();
+        if (column(any_of)) return true;
+    }
+    header_.clear();
+    return false;
+}
+
+void TableReader::take_header() { header_.assign(cells().begin(), cells().end()); }
+
+std::optional<std::size_t> TableReader::column(Names names) const {
+    for (const std::string_view wanted : names) {
+        const auto found = std::ranges::find(header_, name_key(wanted), name_key);
+        if (found == header_.end()) continue;
+        if (std::ranges::count(header_, name_key(wanted), name_key) > 1) fail("two columns are named '{}'", wanted);
+        return found - header_.begin();
+    }
+    return std::nullopt;
+}
+
+std::size_t TableReader::require_column(Names names) const {
+    const auto found = column(names);
+    if (!found) fail("the header has no column '{}'", *names.begin());
+    return *found;
+}
+
+}  // namespace sketchwarp

@@ -1,0 +1,110 @@
+// CSV as people save it.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/line_reader.hpp"
+
+namespace sketchwarp {
+
+/// As `parse_double`, with a point or a comma before the decimals.
+std::optional<double> parse_decimal(std::string_view text);
+
+/// A name in lower case and without ASCII spaces or punctuation, so that "Class label" matches "class_label".
+std::string name_key(std::string_view name);
+
+/// Streams the rows of a table whose cells are parted by commas, semicolons, tabs or runs of spaces.
+///
+///     TableReader table(path);
+///     if (!table.find_header({"score"})) ...
+///     const std::size_t score = table.require_column({"score"});
+///     while (table.next()) use(table.number(score));
+class TableReader {
+public:
+    using Names = std::initializer_list<std::string_view>;
+
+    struct Dialect {
+        /// A space stands for any run of spaces and tabs.
+        char separator = ',';
+        /// In each row, the first of these marks to appear is the one that quotes.
+        std::string_view quotes = "\"";
+        std::string_view comment_marks{};
+    };
+
+    /// Opens an InputFile, and tells the separator from its first lines.
+    explicit TableReader(const std::filesystem::path& path);
+    /// The lines must outlive the reader.
+    explicit TableReader(LineReader& lines);
+    TableReader(LineReader& lines, Dialect dialect) : lines_(lines), dialect_(dialect) {}
+
+    /// Moves to the next row that is not empty; false at the end. At the end it throws if the numbers were ambiguous,
+    /// as 1,234 is when no other number shows whether the comma marks decimals.
+    bool next();
+
+    /// The row's cells: unquoted, trimmed and without the guard against formulas. Valid until `next`.
+    std::span<const std::string_view> cells();
+    /// Empty if the row stops before that column.
+    std::string_view text(std::size_t column);
+    /// Throws an Error that names the line and the column unless the cell is a finite number.
+    double number(std::size_t column);
+    /// The value, if the cell is a number with a decimal point or comma, an infinity or a NaN.
+    std::optional<double> parse_number(std::string_view cell);
+
+    /// The fast way through a row that holds only plain numbers, after a first cell of any text if `first` is given.
+    /// For any other row it returns false, and `cells` will tell more.
+    bool plain_numbers(std::vector<double>& numbers, std::string_view* first = nullptr);
+    /// The last cell of such a row, as it is written.
+    std::string_view last_text() const;
+
+    /// Moves past any title to the first row with one of these names, which becomes the header; false if there is none.
+    /// Here and below, names match by their `name_key`.
+    bool find_header(Names any_of);
+    /// Makes the current row the header.
+    void take_header();
+    const std::vector<std::string>& header() const { return header_; }
+    /// The column of the earliest of these names that the header has. Throws Error if it has that name twice.
+    std::optional<std::size_t> column(Names names) const;
+    /// Throws Error if there is none.
+    std::size_t require_column(Names names) const;
+
+    const Dialect& dialect() const { return dialect_; }
+    const std::string& name() const { return lines_.name(); }
+    std::size_t line() const { return lines_.number(); }
+
+    /// Throws an Error that names the file and the current line.
+    template <class... Arguments>
+    [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+        lines_.fail(format, std::forward<Arguments>(arguments)...);
+    }
+
+private:
+    void split_plain();
+    void split_quoted(char quote);
+    char usual_decimal_mark() const { return dialect_.separator == ';' ? ',' : '.'; }
+    char unusual_decimal_mark() const { return dialect_.separator == ';' ? '.' : ','; }
+
+    std::unique_ptr<InputFile> own_file_;
+    std::unique_ptr<LineReader> own_lines_;
+    LineReader& lines_;
+    Dialect dialect_;
+    std::vector<std::string> header_;
+
+    std::string_view row_;
+    /// Empty until the row is split.
+    std::vector<std::string_view> cells_;
+    std::string unquoted_;
+
+    bool unusual_mark_is_decimal_ = false;
+    /// The error for the first number in which the unusual mark may group thousands.
+    std::string ambiguity_;
+};
+
+}  // namespace sketchwarp
