@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <chrono>
+
+#include "cli/data_options.hpp"
+#include "cli/dtw_options.hpp"
+#include "cli/feature_options.hpp"
+#include "cli/pictures.hpp"
+#include "cli/table.hpp"
+#include "cli/terminal.hpp"
+#include "core/fail.hpp"
+#include "io/atomic_file.hpp"
+#include "plots/drawings/series.hpp"
+#include "plots/scores.hpp"
+#include "sketchwarp/vote.hpp"
+
+namespace sketchwarp::cli {
+namespace {
+
+struct ClassifyJob {
+    std::filesystem::path references_path;
+    std::filesystem::path tests_path;
+    std::filesystem::path predictions_path;
+    std::vector<std::size_t> ks;
+    Vote vote = Vote::majority;
+    Options options;
+    FeatureOptions features;
+    DataOptions data;
+    Pictures pictures;
+    Table table;
+
+    Classes classes;
+    SearchResult result;
+    double seconds = 0;
+
+    void declare(Arguments& arguments) {
+        arguments.value("REFERENCES", references_path, "Labelled series: a file or a folder").required();
+        arguments.value("TESTS", tests_path, "The series to classify, with or without labels").required();
+        arguments
+            .value("-k,--neighbours", ks, "How many neighbours vote; several, as 1,3,7, share one search (default: 5)")
+            .comma_separated()
+            .shown_as("K");
+        declare_vote(arguments, vote);
+        arguments.value("--predictions", predictions_path, "Write each test's true and predicted class, and its votes")
+            .shown_as("FILE");
+        pictures.declare(arguments, "the confusion matrix and the mistakes");
+        declare_dtw_options(arguments, options);
+        features.declare(arguments);
+        data.declare(arguments);
+        table.declare(arguments);
+    }
+
+    void run() {
+        check_arguments();
+        const DatasetPair pair = data.read(references_path, tests_path, features.comparison(true));
+        classes = classes_of_references(pair.references);
+        search(pair);
+        const auto labels = pair.queries.labels();
+        const std::size_t unlabelled = std::ranges::count(labels, std::string());
+        if (unlabelled == labels.size()) {
+            note("the tests have no labels, so there are no errors to count");
+            print_classes();
+        } else {
+            if (unlabelled > 0) note(fmt::format("{} tests have no label and are not counted", unlabelled));
+            print_errors(labels);
+        }
+        if (!predictions_path.empty()) write_predictions(labels);
+        if (pictures.wanted() && unlabelled == labels.size()) {
+            pictures.draw_search(pair.references, pair.queries, result);
+        } else if (pictures.wanted()) {
+            draw_mistakes(pair);
+        }
+    }
+
+    void check_arguments() {
+        if (ks.empty()) ks = {5};
+        if (std::ranges::min(ks) == 0) fail<UsageError>("k must be at least 1");
+        if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
+            fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());
+        }
+    }
+
+    void search(const DatasetPair& pair) {
+        const auto start = std::chrono::steady_clock::now();
+        const Operands operands = features.prepare(pair.references, pair.queries, options);
+        result = Index(operands.references, operands.options)
+                     .search(operands.queries, std::ranges::max(ks), ProgressLine("classifying"));
+        seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        note(fmt::format("{} tests, {} references, features {}, {} vote, {}", pair.queries.size(),
+                         pair.references.size(), features.features().text(), name_of(vote),
+                         describe(operands.options)));
+    }
+
+    void print_errors(std::span<const std::string> labels) {
+        table.add({"k", "errors", "total", "error_rate", "seconds"});
+        for (const std::size_t k : ks) {
+            const auto [errors, total] = count_errors(labels, predict(result, k, classes, vote));
+            table.add({k, errors, total, static_cast<double>(errors) / total, seconds});
+        }
+        table.finish();
+    }
+
+    void print_classes() {
+        table.add({"k", "query", "predicted"});
+        for (const std::size_t k : ks) {
+            std::size_t query = 0;
+            for (const std::string& label : predict(result, k, classes, vote)) table.add({k, query++, label});
+        }
+        table.finish();
+    }
+
+    void write_predictions(std::span<const std::string> labels) const {
+        AtomicFile file(predictions_path);
+        const auto write = [&file](const std::vector<Cell>& row) {
+            std::string line;
+            append_csv_row(line, row);
+            file.write(line);
+        };
+        std::vector<Cell> row{"true", "predicted"};
+        for (const std::string& name : classes.names) row.emplace_back("score_for_" + name);
+        write(row);
+        for (std::size_t query = 0; query < labels.size(); ++query) {
+            row = {labels[query], classes.names[winner(result.of(query), classes, vote)]};
+            for (const double share : vote_shares(result.of(query), classes, vote)) row.emplace_back(share);
+            write(row);
+        }
+        file.commit();
+    }
+
+    void draw_mistakes(const DatasetPair& pair) const {
+        const std::vector<std::string> predicted = predict(result, result.k, classes, vote);
+        pictures.write("mistakes", plots::mistakes_scene(pair.references, pair.queries, result, predicted));
+        std::vector<std::string> known_truth;
+        std::vector<std::string> known_predicted;
+        for (std::size_t query = 0; query < predicted.size(); ++query) {
+            if (pair.queries.label(query).empty()) continue;
+            known_truth.push_back(pair.queries.label(query));
+            known_predicted.push_back(predicted[query]);
+        }
+        plots::write_figure(plots::confusion_figure(confusion_matrix(known_truth, known_predicted)), pictures.folder());
+    }
+};
+
+}  // namespace
+
+Command classify_command() {
+    return {"classify", "Classify series by a vote of their nearest neighbours, and count the errors",
+            declare_job<ClassifyJob>};
+}
+
+}  // namespace sketchwarp::cli

@@ -1,0 +1,243 @@
+#include "plots/drawings/series.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/band.hpp"
+#include "kernels/point_cost.hpp"
+#include "sketchwarp/vote.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+constexpr Rgb ink{33, 37, 41};
+constexpr Rgb faint{165, 172, 180};
+constexpr Rgb blue{0, 114, 178};
+constexpr Rgb orange{213, 94, 0};
+constexpr Rgb pale_grey{244, 245, 247};
+constexpr Rgb pale_blue{224, 238, 249};
+constexpr Rgb pale_orange{253, 234, 220};
+
+constexpr double line_height = 16;
+constexpr double gap = 8;
+
+bool is_sketch(const Dataset& data) { return data.kind() == Dataset::Kind::sketches && data.dimensions() >= 2; }
+
+Box inset(const Box& box, double by) { return {box.x + by, box.y + by, box.width - 2 * by, box.height - 2 * by}; }
+
+/// The points of a sketch, or one channel of another series against time. Values are halved, so that no difference
+/// between them overflows.
+Stroke outline_of(const Dataset& data, std::size_t index, std::size_t channel = 0) {
+    const Series series = data[index];
+    Stroke outline(series.length());
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const double* point = series.point(i);
+        outline[i] = (is_sketch(data) ? Position{point[0], point[1]} : Position{1.0 * i, -point[channel]}) * 0.5;
+    }
+    return outline;
+}
+
+/// Moves and scales points so that `from` fills `to`, or the middle of it if the aspect is kept.
+void fit(Stroke& points, const Box& from, const Box& to, bool keep_aspect) {
+    const double side = std::max(from.width, from.height);
+    const auto share = [&](double offset, double extent) {
+        const double span = keep_aspect ? side : extent;
+        return 0.5 + (span > 0 ? (offset - extent / 2) / span : 0);
+    };
+    for (Position& point : points) {
+        point = {to.x + to.width * share(point.x - from.x, from.width),
+                 to.y + to.height * share(point.y - from.y, from.height)};
+    }
+}
+
+/// A long curve against time is cut down to the extremes of short runs, which look the same.
+Stroke extremes_of(const Stroke& curve) {
+    constexpr std::size_t most_runs = 600;
+    if (curve.size() <= 2 * most_runs) return curve;
+    Stroke kept;
+    for (std::size_t run = 0; run < most_runs; ++run) {
+        const auto [low, high] =
+            std::ranges::minmax_element(curve.begin() + run * curve.size() / most_runs,
+                                        curve.begin() + (run + 1) * curve.size() / most_runs, {}, &Position::y);
+        kept.insert(kept.end(), {*std::min(low, high), *std::max(low, high)});
+    }
+    return kept;
+}
+
+void add_outline(Scene& scene, const Dataset& data, std::size_t index, const Stroke& outline, Rgb colour) {
+    if (!is_sketch(data)) {
+        scene.lines.push_back({extremes_of(outline), 1.3, colour});
+        return;
+    }
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        if (data.stroke_starts(index)[i] != 0) scene.lines.push_back({{}, 2, colour});
+        scene.lines.back().points.push_back(outline[i]);
+    }
+}
+
+/// A picture of one series above two lines of text.
+struct Tile {
+    static constexpr double side = 136;
+    static constexpr Position pitch{side + gap, side + 2 * line_height + gap};
+
+    const Dataset& data;
+    std::size_t index;
+    std::string remark;
+    Rgb background;
+
+    void add_to(Scene& scene, std::size_t row, std::size_t column) const {
+        constexpr std::array channel_colours{ink, blue, orange, faint};
+        const Box box{gap + column * pitch.x, 2 * gap + line_height + row * pitch.y, side, side};
+        scene.patches.push_back({box, background});
+        Drawing outlines;
+        const std::size_t channels = is_sketch(data) ? 1 : std::min(data.dimensions(), channel_colours.size());
+        for (std::size_t channel = 0; channel < channels; ++channel)
+            outlines.push_back(outline_of(data, index, channel));
+        const Box bounds = bounds_of(outlines);
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+            fit(outlines[channel], bounds, inset(box, gap), is_sketch(data));
+            add_outline(scene, data, index, outlines[channel], channel_colours[channel]);
+        }
+        scene.captions.push_back({{box.x, box.y + side + 2, side, line_height}, data.label(index), ink});
+        scene.captions.push_back({{box.x, box.y + side + line_height, side, line_height}, remark, ink});
+    }
+};
+
+Scene tiled_scene(std::size_t rows, std::size_t columns, std::string title) {
+    Scene scene{gap + std::max<std::size_t>(columns, 3) * Tile::pitch.x, 2 * gap + line_height + rows * Tile::pitch.y};
+    scene.captions.push_back({{0, gap, scene.width, line_height}, std::move(title), ink});
+    return scene;
+}
+
+Tile neighbour_tile(const Dataset& references, const Neighbour& neighbour, const std::string& true_label) {
+    const bool disagrees = !true_label.empty() && references.label(neighbour.index) != true_label;
+    return {references, neighbour.index, fmt::format("#{}: {:.5g}", neighbour.index, neighbour.distance),
+            disagrees ? pale_orange : pale_grey};
+}
+
+void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::span<const PathStep> path,
+                        const Box& box) {
+    constexpr std::size_t most_links = 160;
+    const bool sketches = is_sketch(a) && is_sketch(b);
+    Drawing outlines{outline_of(a, 0), outline_of(b, 0)};
+    const Box bounds = bounds_of(outlines);
+    const Position size = sketches ? Position{box.width, box.height} * 0.58 : Position{box.width, box.height * 0.45};
+    fit(outlines[0], bounds, {box.x, box.y, size.x, size.y}, sketches);
+    fit(outlines[1], bounds, {box.x + box.width - size.x, box.y + box.height - size.y, size.x, size.y}, sketches);
+    const std::size_t links = std::min(path.size(), most_links);
+    for (std::size_t link = 0; link < links; ++link) {
+        const PathStep& step = path[link * (path.size() - 1) / std::max<std::size_t>(links - 1, 1)];
+        scene.lines.push_back({{outlines[0][step.i], outlines[1][step.j]}, 0.6, faint});
+    }
+    add_outline(scene, a, 0, outlines[0], blue);
+    add_outline(scene, b, 0, outlines[1], orange);
+}
+
+/// The costs at the middles of rows x columns equal parts of the matrix; -1 outside the window.
+std::vector<double> sampled_costs(Series a, Series b, const Options& options, std::size_t rows, std::size_t columns) {
+    const Band band = Band::of(options.window, a.length(), b.length());
+    const Cost kind = options.cost.value_or(Cost::squared);
+    const auto cost_at = [&](std::size_t i, std::size_t j) {
+        return with_point_cost(kind, a.dimensions, [&](auto cost) { return cost(a.point(i), b.point(j)); });
+    };
+    std::vector<double> costs;
+    for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t column = 0; column < columns; ++column) {
+            const std::size_t i = (2 * row + 1) * band.m / (2 * rows);
+            const std::size_t j = (2 * column + 1) * band.n / (2 * columns);
+            costs.push_back(j >= band.begin(i) && j < band.end(i) ? cost_at(i, j) / divisor(kind, a.dimensions) : -1);
+        }
+    }
+    return costs;
+}
+
+/// From white to dark blue. The root spreads out the low costs, among which the path runs.
+Rgb shade_of(double cost, double highest) {
+    const double depth = cost < highest ? std::sqrt(cost / highest) : (cost > 0 ? 1 : 0);
+    const auto towards = [depth](int darkest) { return static_cast<std::uint8_t>(255 - depth * (255 - darkest)); };
+    return {towards(8), towards(58), towards(117)};
+}
+
+void add_cost_matrix(Scene& scene, Series a, Series b, std::span<const PathStep> path, const Options& options,
+                     const Box& box) {
+    constexpr std::size_t most_cells = 100;
+    constexpr Rgb outside_window{222, 219, 212};
+    const std::size_t rows = std::min(a.length(), most_cells);
+    const std::size_t columns = std::min(b.length(), most_cells);
+    const std::vector<double> costs = sampled_costs(a, b, options, rows, columns);
+    const double highest = std::max(0.0, std::ranges::max(costs));
+    const Position cell{box.width / columns, box.height / rows};
+    scene.patches.push_back({inset(box, -1), faint});
+    for (std::size_t at = 0; at < costs.size(); ++at) {
+        const std::size_t row = at / columns;
+        scene.patches.push_back({{box.x + cell.x * (at % columns), box.y + cell.y * row, cell.x, cell.y},
+                                 costs[at] < 0 ? outside_window : shade_of(costs[at], highest)});
+    }
+    Stroke route;
+    for (const PathStep& step : path) {
+        route.push_back(
+            {box.x + box.width * (step.j + 0.5) / b.length(), box.y + box.height * (step.i + 0.5) / a.length()});
+    }
+    scene.lines.push_back({extremes_of(route), 2, orange});
+    scene.captions.push_back({{box.x, box.y + box.height + gap, box.width, line_height},
+                              fmt::format("A down, B across. White is 0, darkest is {:.4g}", highest),
+                              ink});
+}
+
+}  // namespace
+
+Scene neighbours_scene(const Dataset& references, const Dataset& queries, const SearchResult& result, std::size_t query,
+                       std::size_t number) {
+    constexpr std::size_t columns = 8;
+    const std::size_t shown = std::min(result.k, columns * columns - 1);
+    Scene scene = tiled_scene(shown / columns + 1, std::min(shown + 1, columns),
+                              fmt::format("Query {} and its {} nearest, with index and distance", number, shown));
+    Tile{queries, query, fmt::format("query {}", number), pale_blue}.add_to(scene, 0, 0);
+    for (std::size_t rank = 1; rank <= shown; ++rank) {
+        neighbour_tile(references, result.of(query)[rank - 1], queries.label(query))
+            .add_to(scene, rank / columns, rank % columns);
+    }
+    return scene;
+}
+
+Scene mistakes_scene(const Dataset& references, const Dataset& queries, const SearchResult& result,
+                     std::span<const std::string> predicted) {
+    const auto [errors, total] = count_errors(queries.labels(), predicted);
+    const std::size_t rows = std::min<std::size_t>(errors, 100);
+    const std::size_t shown = std::min<std::size_t>(result.k, 7);
+    Scene scene = tiled_scene(rows, shown + 1,
+                              fmt::format("{} of {} wrong at k = {}{}", errors, total, result.k,
+                                          rows < errors ? fmt::format(", the first {} shown", rows) : ""));
+    for (std::size_t query = 0, row = 0; row < rows; ++query) {
+        const std::string& label = queries.label(query);
+        if (label.empty() || label == predicted[query]) continue;
+        Tile{queries, query, fmt::format("#{} as {}", query, predicted[query]), pale_blue}.add_to(scene, row, 0);
+        for (std::size_t rank = 1; rank <= shown; ++rank) {
+            neighbour_tile(references, result.of(query)[rank - 1], label).add_to(scene, row, rank);
+        }
+        ++row;
+    }
+    return scene;
+}
+
+Scene alignment_scene(const Dataset& a, const Dataset& b, std::span<const PathStep> path, const Options& options) {
+    constexpr double side = 500;
+    constexpr double margin = 32;
+    Scene scene{2 * side + 3 * margin, side + 2 * margin};
+    const Box left{margin, margin, side, side};
+    const Box right{2 * margin + side, margin, side, side};
+    add_matched_points(scene, a, b, path, left);
+    add_cost_matrix(scene, a[0], b[0], path, options, right);
+    const char* part = is_sketch(a) || a.dimensions() == 1 ? "" : ", first channel";
+    scene.captions.push_back({{left.x, gap, side, line_height}, fmt::format("Matched points{}", part), ink});
+    scene.captions.push_back({{right.x, gap, side, line_height}, "Point costs, and the path of least sum", ink});
+    const double below = margin + side + gap;
+    scene.captions.push_back({{left.x, below, side / 2, line_height}, fmt::format("A: {} points", a.length(0)), blue});
+    scene.captions.push_back(
+        {{left.x + side / 2, below, side / 2, line_height}, fmt::format("B: {} points", b.length(0)), orange});
+    return scene;
+}
+
+}  // namespace sketchwarp::plots
