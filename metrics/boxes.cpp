@@ -47,6 +47,10 @@ Robin robin(const Box& truth, const Box& result) {
             bounded(std::abs(result.height / result.width - truth.height / truth.width))};
 }
 
+BoxPair::BoxPair(const Box& truth_box, const Box& result_box) : truth(truth_box), result(result_box) {
+    if (area_of(truth) != 0 && area_of(result) != 0) errors = robin(truth, result);
+}
+
 Centre centre_of(const Box& box) { return {box.x + box.width / 2, box.y + box.height / 2}; }
 
 Box box_around(Centre centre, double width, double height) {

@@ -16,7 +16,11 @@ double area_under_precision(const RankedCurve& curve, bool interpolated) {
     double precision = 0;
     for (std::size_t i = curve.points.size(); i-- > 0;) {
         const CurvePoint& point = curve.points[i];
-        precision = interpolated ? std::max(precision, point.precision()) : point.precision();
+        if (interpolated) {
+            precision = std::max(precision, point.precision());
+        } else if (i + 1 == curve.points.size() || curve.points[i + 1].threshold != point.threshold) {
+            precision = point.precision();
+        }
         area += precision * (point.true_positives - (i > 0 ? curve.points[i - 1].true_positives : 0));
     }
     return area / curve.positives;

@@ -176,7 +176,8 @@ std::vector<Graph::Edge> link_nearest(Series points, std::size_t k) {
     return edges;
 }
 
-EditDistance edit_distance(const Graph& a, const Graph& b, const EditCosts& costs, std::size_t steps) {
+EditDistance edit_distance(const GraphPair& graphs) {
+    const auto& [a, b, costs, steps] = graphs;
     if (a.size() > 0 && b.size() > 0) require_comparable(a.nodes(), b.nodes());
     for (const double cost :
          {costs.node, costs.edge, costs.per_node_distance.value_or(0), costs.per_edge_distance.value_or(0)}) {

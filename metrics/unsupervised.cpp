@@ -68,6 +68,15 @@ Image majority_mask(std::span<const Image> masks) {
     return majority;
 }
 
+double majority_agreement(const Vote& vote) {
+    require_same_size(vote.mask, vote.majority);
+    double agreed = 0;
+    for (std::size_t i = 0; i < vote.mask.pixels.size(); ++i) {
+        if ((vote.mask.pixels[i] == 0) == (vote.majority.pixels[i] == 0)) ++agreed;
+    }
+    return agreed / vote.mask.pixels.size();
+}
+
 Value silhouette(const Clustering& clustering) {
     const Series points = clustering.points;
     require_point_set(points);

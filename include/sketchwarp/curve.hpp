@@ -46,7 +46,7 @@ Value equal_error_rate(const RankedCurve& curve);
 
 /// With P*(r) the highest precision at a recall of r or more:
 enum class ApVariant {
-    step,          ///< The sum of each rise in recall times the precision there, as in scikit-learn.
+    step,          ///< The sum over distinct scores of the rise in recall times the precision, as in scikit-learn.
     all_point,     ///< The same with P*, as in PASCAL VOC from 2010.
     eleven_point,  ///< The mean of P* at 0, 0.1, ..., 1, compared exactly.
     coco,          ///< The mean of P* at k × 0.01 in doubles, for k from 0 to 100, as in pycocotools.

@@ -44,6 +44,16 @@ inline constexpr Robin precise_robin_limits{0.05, 0.2, 0.05};
 /// Throws Error for a box with no area.
 Robin robin(const Box& truth, const Box& result);
 
+/// What the measures of two boxes share.
+struct BoxPair {
+    BoxPair(const Box& truth_box, const Box& result_box);
+
+    Box truth;
+    Box result;
+    /// If both have an area.
+    std::optional<Robin> errors;
+};
+
 Centre centre_of(const Box& box);
 Box box_around(Centre centre, double width, double height);
 /// The tight box of a mask or a contour, if it has a pixel.

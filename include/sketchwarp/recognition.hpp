@@ -18,6 +18,11 @@ namespace sketchwarp {
 /// For `hausdorff`, `assd` and the other distances between sets. O(|a| |b|) time.
 NearestDistances nearest_distances(Series a, Series b);
 
+struct PointSetPair {
+    Series a;
+    Series b;
+};
+
 /// The share of a's points that are mutual nearest neighbours with a point of b, and nearer to it than `margin` times
 /// the distance to b's second nearest.
 Value matched_share(Series a, Series b, double margin = 0.8);
@@ -107,8 +112,16 @@ struct EditDistance {
     bool exact = false;
 };
 
+struct GraphPair {
+    const Graph& a;
+    const Graph& b;
+    EditCosts costs{};
+    /// How long to search, as the exact problem is NP-hard.
+    std::size_t steps = 1'000'000;
+};
+
 /// Starts from the edit path of a Hungarian assignment of nodes, in O((|a| + |b|)³) time, and improves on it by branch
-/// and bound for at most `steps` steps, as the exact problem is NP-hard.
-EditDistance edit_distance(const Graph& a, const Graph& b, const EditCosts& costs = {}, std::size_t steps = 1'000'000);
+/// and bound until the steps run out.
+EditDistance edit_distance(const GraphPair& graphs);
 
 }  // namespace sketchwarp

@@ -26,6 +26,15 @@ Value region_contrast(const Segmentation& segmentation);
 /// The mask of 0 and 1 of the pixels that more than half of the masks, at least one, give to the object.
 Image majority_mask(std::span<const Image> masks);
 
+/// One mask, and the majority of several.
+struct Vote {
+    const Image& mask;
+    const Image& majority;
+};
+
+/// The share of the pixels that both give to the object or both to the background.
+double majority_agreement(const Vote& vote);
+
 /// Points, and the cluster of each.
 struct Clustering {
     Series points;

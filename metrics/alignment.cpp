@@ -1,0 +1,264 @@
+#include "metrics/alignment.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "metrics/overlap.hpp"
+#include "sketchwarp/labels.hpp"
+
+namespace sketchwarp {
+namespace {
+
+constexpr std::uint32_t unpaired = -1;
+
+/// An empty key matches nothing.
+using Key = std::string (*)(const Identity&);
+
+struct Comparison {
+    Key of_truth;
+    Key of_result;
+};
+
+std::string name_key(const Identity& identity) { return identity.name; }
+std::string id_key(const Identity& identity) { return identity.id; }
+std::string id_alone_key(const Identity& identity) { return identity.name.empty() ? identity.id : ""; }
+std::string name_alone_key(const Identity& identity) { return identity.id.empty() ? identity.name : ""; }
+std::string any_case_key(const Identity& identity) { return lower_case(identity.text()); }
+
+std::string file_name_key(const Identity& identity) {
+    return identity.text().substr(identity.text().find_last_of("/\\") + 1);
+}
+
+/// Without folders, an image's ending, letter case or leading zeros.
+std::string stem_key(const Identity& identity) {
+    std::string stem = lower_case(file_name_key(identity));
+    for (const std::string_view ending :
+         {".jpg", ".jpeg", ".png", ".pgm", ".ppm", ".pbm", ".bmp", ".gif", ".tif", ".tiff", ".webp"}) {
+        if (stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
+    }
+    const auto number = parse_count(stem);
+    return number ? std::to_string(*number) : stem;
+}
+
+// From the surest to the loosest. Two files that each give names and ids may number them differently, so names decide.
+constexpr std::array<Comparison, 5> image_comparisons{{{name_key, name_key},
+                                                       {id_key, id_alone_key},
+                                                       {file_name_key, file_name_key},
+                                                       {stem_key, stem_key},
+                                                       {id_key, name_alone_key}}};
+constexpr std::array<Comparison, 4> class_comparisons{
+    {{name_key, name_key}, {id_key, id_alone_key}, {id_alone_key, id_key}, {any_case_key, any_case_key}}};
+constexpr Comparison class_by_number{id_key, name_alone_key};
+
+/// Which entry of the truth each entry of the results stands for. A comparison only sees what surer ones left over.
+class Pairing {
+public:
+    Pairing(std::string_view what, std::vector<Identity> truths, std::vector<Identity> results)
+        : what_(what),
+          all_(std::move(truths)),
+          results_(std::move(results)),
+          truth_of_(results_.size(), unpaired),
+          taken_(all_.size()) {}
+
+    void compare(const Comparison& comparison) {
+        if (paired_ == results_.size()) return;
+        std::unordered_multimap<std::string, std::uint32_t> free_truths;
+        for (std::uint32_t t = 0; t < taken_.size(); ++t) {
+            std::string key = comparison.of_truth(all_[t]);
+            if (!taken_[t] && !key.empty()) free_truths.emplace(std::move(key), t);
+        }
+        for (std::size_t r = 0; r < results_.size(); ++r) {
+            if (truth_of_[r] != unpaired) continue;
+            const auto [first, last] = free_truths.equal_range(comparison.of_result(results_[r]));
+            if (first == last) continue;
+            if (std::next(first) != last || taken_[first->second]) {
+                fail("the {} '{}' of the results is ambiguous: several on one side go by the name '{}'", what_,
+                     results_[r].text(), first->first);
+            }
+            truth_of_[r] = first->second;
+            taken_[first->second] = true;
+            ++paired_;
+        }
+    }
+
+    /// Appends to `all` what the truth lacks, with a note. Returns the position in `all` of each entry of the results.
+    std::vector<std::uint32_t> finish(std::vector<std::string>& notes) {
+        if (paired_ == 0 && !results_.empty()) {
+            fail("no {} of the results is in the truth: one is '{}', and the truth has '{}'", what_, results_[0].text(),
+                 all_.at(0).text());
+        }
+        for (std::size_t r = 0; r < results_.size(); ++r) {
+            if (truth_of_[r] != unpaired) continue;
+            truth_of_[r] = all_.size();
+            all_.push_back(results_[r]);
+        }
+        if (all_.size() > taken_.size()) {
+            notes.push_back(fmt::format("the truth omits the {} '{}' and {} more, so their detections are false", what_,
+                                        all_[taken_.size()].text(), all_.size() - taken_.size() - 1));
+        }
+        return truth_of_;
+    }
+
+    const std::vector<Identity>& all() const { return all_; }
+
+private:
+    std::string_view what_;
+    std::vector<Identity> all_;
+    std::vector<Identity> results_;
+    std::vector<std::uint32_t> truth_of_;
+    std::vector<bool> taken_;
+    std::size_t paired_ = 0;
+};
+
+void require_consistent(const Annotations& annotations) {
+    for (const LabelledBox& box : annotations.boxes) {
+        if (box.image >= annotations.images.size() ||
+            box.label >= std::max<std::size_t>(annotations.classes.size(), 1)) {
+            fail("a box names no image or no class");
+        }
+        if (std::isnan(box.score))
+            fail("a score in the image '{}' is NaN", annotations.images[box.image].identity.text());
+    }
+}
+
+void keep_only_class(Annotations& annotations, const std::string& name) {
+    if (!annotations.classes.empty()) {
+        std::vector<bool> kept;
+        for (const Identity& label : annotations.classes) kept.push_back(label.text() == name);
+        std::erase_if(annotations.boxes, [&](const LabelledBox& box) { return !kept[box.label]; });
+    }
+    annotations.classes = {{name}};
+    for (LabelledBox& box : annotations.boxes) box.label = 0;
+}
+
+/// Boxes without a class are of the one class that the other side's boxes have.
+void name_only_class(Annotations& unnamed, const Annotations& other, std::string_view side) {
+    if (!unnamed.classes.empty() || unnamed.boxes.empty()) return;
+    const std::uint32_t label = other.boxes.empty() ? 0 : other.boxes[0].label;
+    if (std::ranges::any_of(other.boxes, [label](const LabelledBox& box) { return box.label != label; })) {
+        fail("there are no classes in the {}, but several on the other side: choose the class to score", side);
+    }
+    unnamed.classes = {other.classes.empty() ? Identity{"object"} : other.classes[label]};
+}
+
+void align_classes(Annotations& truth, Annotations& results, const DetectionOptions& options, AlignedBoxes& aligned) {
+    if (options.only_class) {
+        for (Annotations* side : {&truth, &results}) {
+            if (side->classes.empty()) side->classes = {{*options.only_class}};
+        }
+    }
+    name_only_class(truth, results, "truth");
+    name_only_class(results, truth, "results");
+    if (truth.classes.empty()) truth.classes = results.classes;
+    Pairing pairing("class", truth.classes, results.classes);
+    for (const Comparison& comparison : class_comparisons) pairing.compare(comparison);
+    // YOLO numbers classes from 0 without gaps, so its numbers are not COCO's ids.
+    if (!results.in_shares) pairing.compare(class_by_number);
+    const std::vector<std::uint32_t> position = pairing.finish(aligned.notes);
+    for (LabelledBox& box : results.boxes) box.label = position[box.label];
+    truth.classes = results.classes = pairing.all();
+
+    if (options.only_class) {
+        if (std::ranges::count(truth.classes, *options.only_class, &Identity::text) == 0) {
+            fail("there is no class '{}' to score", *options.only_class);
+        }
+        keep_only_class(truth, *options.only_class);
+        keep_only_class(results, *options.only_class);
+    }
+    for (const Identity& label : truth.classes) aligned.classes.push_back(label.text());
+}
+
+/// Leaves every image in both lists, with its size if either side knows it.
+void align_images(Annotations& truth, Annotations& results, AlignedBoxes& aligned) {
+    const auto identities = [](const Annotations& side) {
+        std::vector<Identity> list(side.images.size());
+        std::ranges::transform(side.images, list.begin(), &AnnotatedImage::identity);
+        return list;
+    };
+    Pairing pairing("image", identities(truth), identities(results));
+    for (const Comparison& comparison : image_comparisons) pairing.compare(comparison);
+    const std::vector<std::uint32_t> position = pairing.finish(aligned.notes);
+    for (LabelledBox& box : results.boxes) box.image = position[box.image];
+    for (std::size_t r = 0; r < position.size(); ++r) {
+        if (position[r] == truth.images.size()) truth.images.push_back(results.images[r]);
+        AnnotatedImage& image = truth.images[position[r]];
+        if (image.width == 0) image = {image.identity, results.images[r].width, results.images[r].height};
+    }
+    results.images = truth.images;
+    aligned.images = truth.images.size();
+}
+
+/// An image that the truth omits may stay in shares, as there is nothing in it to match.
+void convert_to_pixels(Annotations& side, std::size_t true_images) {
+    if (!side.in_shares) return;
+    for (LabelledBox& entry : side.boxes) {
+        const AnnotatedImage& image = side.images[entry.image];
+        if (image.width == 0 && entry.image >= true_images) continue;
+        if (image.width == 0) {
+            fail("YOLO's boxes need the size of the image '{}': give the folder of images", image.identity.text());
+        }
+        const Box& box = entry.box;
+        entry.box = {box.x * image.width, box.y * image.height, box.width * image.width, box.height * image.height};
+    }
+    side.in_shares = false;
+}
+
+std::vector<std::uint32_t> image_order(const std::vector<AnnotatedImage>& images) {
+    std::vector<std::string> keys;
+    keys.reserve(images.size());
+    for (const AnnotatedImage& image : images)
+        keys.push_back(image.identity.id.empty() ? image.identity.name : image.identity.id);
+    const std::vector<std::size_t> rank = find_classes(keys).of;
+    std::vector<std::uint32_t> order(images.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t image) { return rank[image]; });
+    std::vector<std::uint32_t> position(images.size());
+    for (std::uint32_t i = 0; i < order.size(); ++i) position[order[i]] = i;
+    return position;
+}
+
+}  // namespace
+
+AlignedBoxes align(Annotations truth, Annotations results, const DetectionOptions& options) {
+    require_consistent(truth);
+    require_consistent(results);
+    const std::size_t true_images = truth.images.size();
+    if (true_images == 0) fail("the truth holds no image");
+    AlignedBoxes aligned;
+    if (!results.has_scores && !results.boxes.empty()) {
+        aligned.notes.emplace_back("the results have no scores, so they rank in the order given");
+    }
+    align_images(truth, results, aligned);
+    align_classes(truth, results, options, aligned);
+
+    const auto has_size = [](const AnnotatedImage& image) { return image.width > 0; };
+    const auto has_pixels = [](const Annotations& side) { return !side.in_shares && !side.boxes.empty(); };
+    aligned.in_pixels = (!truth.in_shares && !results.in_shares) || has_pixels(truth) || has_pixels(results) ||
+                        options.inclusive || std::ranges::any_of(truth.images, has_size);
+    if (aligned.in_pixels) {
+        convert_to_pixels(truth, true_images);
+        convert_to_pixels(results, true_images);
+    } else {
+        aligned.notes.emplace_back(
+            "the sizes of the images are unknown, so the measures that need pixels are undefined");
+    }
+
+    const std::vector<std::uint32_t> position = image_order(truth.images);
+    for (Annotations* side : {&truth, &results}) {
+        for (LabelledBox& entry : side->boxes) {
+            entry.image = position[entry.image];
+            if (options.inclusive) entry.box = {entry.box.x, entry.box.y, entry.box.width + 1, entry.box.height + 1};
+            if (side == &results || std::isnan(entry.area)) entry.area = aligned.in_pixels ? area_of(entry.box) : NAN;
+        }
+    }
+    aligned.truths = std::move(truth.boxes);
+    aligned.results = std::move(results.boxes);
+    return aligned;
+}
+
+}  // namespace sketchwarp
