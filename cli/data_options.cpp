@@ -23,10 +23,8 @@ void DataOptions::declare(Arguments& arguments) {
         .shown_as("refuse|interpolate");
 }
 
-Input DataOptions::describe(const std::filesystem::path& path) const { return read_input(path, options_for(0, 1)); }
-
 Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparison) const {
-    Input input = describe(path);
+    Input input = read_input(path, for_one_input());
     require_comparable(input, comparison);
     return std::move(input.dataset);
 }

@@ -14,8 +14,8 @@ public:
     /// Declares --limit, --label-column, --dimensions and --missing.
     void declare(Arguments& arguments);
 
-    /// The one data argument of a command that compares nothing.
-    Input describe(const std::filesystem::path& path) const;
+    /// For a command that has one data argument and compares nothing.
+    ReadOptions for_one_input() const { return options_for(0, 1); }
 
     /// The one data argument of a command that compares its series with one another.
     Dataset read(const std::filesystem::path& path, Comparison comparison = {}) const;

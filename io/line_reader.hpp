@@ -58,6 +58,9 @@ public:
     /// Whether the file stopped within the last line read.
     bool lacks_line_end() const { return lacks_line_end_; }
 
+    /// The end of a message about a line that is too short.
+    std::string_view truncation_hint() const { return lacks_line_end_ ? ": the file is truncated" : ""; }
+
     /// Throws an Error that names the file and the last line read.
     template <class... Arguments>
     [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {

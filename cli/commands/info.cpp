@@ -48,7 +48,7 @@ struct InfoJob {
     }
 
     void run() {
-        const Input input = data.describe(path);
+        const Input input = read_input(path, data.for_one_input());
         table.add({"property", "value"});
         add_counts(input);
         add_lengths(input.dataset);

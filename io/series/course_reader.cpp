@@ -122,8 +122,7 @@ private:
         if (!append_plain_numbers(spaced_, ' ', '.', numbers_) || numbers_.size() != 3 ||
             (numbers_[2] != 0 && numbers_[2] != 1)) {
             lines_.fail("expected 'x y 0' or 'x y 1' for point {} of the {} that sketch {} counts, not {}{}", point,
-                        length, collector_.count(), excerpt(spaced_),
-                        lines_.lacks_line_end() ? ": the file is truncated" : "");
+                        length, collector_.count(), excerpt(spaced_), lines_.truncation_hint());
         }
         record_.values[2 * point] = numbers_[0];
         record_.values[2 * point + 1] = numbers_[1];

@@ -25,11 +25,52 @@ void check_options(const ReadOptions& options) {
     }
 }
 
-/// Reads the file, and returns the name of its format.
-std::string_view read_text(InputFile& file, Collector& collector) {
-    LineReader lines(file);
-    if (starts_like_course(lines)) return read_course(lines, collector), "course";
-    return read_table(lines, collector), "table";
+template <class Source>
+struct Format {
+    std::string_view name;
+    void (*read)(Source&, Collector&);
+
+    void read_into(Collector& collector, Source& source) const {
+        read(source, collector);
+        collector.finish(name);
+    }
+};
+
+std::optional<Format<InputFile>> binary_format(InputFile& file, const fs::path& path) {
+    if (file.peek(npy_magic.size()) == npy_magic) return {{"npy", read_npy}};
+    if (starts_like_bin(file) || data_extension(path) == ".bin") return {{"bin", read_bin}};
+    return std::nullopt;
+}
+
+void refuse_containers(InputFile& file) {
+    constexpr std::size_t tar_magic_offset = 257;
+    const std::string_view head = file.peek(tar_magic_offset + 5);
+    if (head.starts_with('\x80') && head.find_first_of("\2\3\4\5") == 1) {
+        fail("{}: is pickled, and could run code; save an array of numbers with numpy.save", file.name());
+    }
+    if (head.starts_with("PK\3\4")) {
+        fail("{}: is a zip archive, as .npz and .xlsx are; unpack it, or save it as CSV", file.name());
+    }
+    if (head.size() > tar_magic_offset && head.substr(tar_magic_offset) == "ustar" &&
+        head[tar_magic_offset - 1] == '\0') {
+        fail("{}: is a tar archive; unpack it and name its folder", file.name());
+    }
+}
+
+std::string first_line(LineReader& lines) {
+    constexpr std::size_t enough = 16;
+    const LineReader::Lookahead ahead(lines);
+    return lower_case(lines.next_filled(ts_comment_marks).value_or("").substr(0, enough));
+}
+
+Format<LineReader> text_format(LineReader& lines) {
+    const std::string start = first_line(lines);
+    const bool opens_array = start.starts_with('[') && trim(start.substr(1)).find_first_not_of("{[") != 0;
+    if (start.starts_with('{') || opens_array) return {"ndjson", read_ndjson};
+    if (start.starts_with("@relation") || start.starts_with("@attribute")) return {"arff", read_arff};
+    if (start.starts_with('@')) return {"ts", read_ts};
+    if (starts_like_course(lines)) return {"course", read_course};
+    return {"table", read_table};
 }
 
 void refuse_mixed_splits(const fs::path& folder, const std::vector<fs::path>& files) {
@@ -71,7 +112,10 @@ Missing parse_missing(std::string_view name) {
 void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& options, Input& input) {
     if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
     Collector collector(input, options, path, file.name());
-    collector.finish(read_text(file, collector));
+    if (const auto format = binary_format(file, path)) return format->read_into(collector, file);
+    refuse_containers(file);
+    LineReader lines(file);
+    text_format(lines).read_into(collector, lines);
 }
 
 Input read_input(const fs::path& path, const ReadOptions& options) {

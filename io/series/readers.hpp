@@ -13,7 +13,21 @@ namespace sketchwarp {
 bool starts_like_course(LineReader& lines);
 void read_course(LineReader& lines, Collector& collector);
 
+void read_ndjson(LineReader& lines, Collector& collector);
+
+/// Leaves the bytes unread.
+bool starts_like_bin(InputFile& file);
+void read_bin(InputFile& file, Collector& collector);
+
 void read_table(LineReader& lines, Collector& collector);
+
+inline constexpr std::string_view ts_comment_marks = "#%";
+void read_ts(LineReader& lines, Collector& collector);
+
+void read_arff(LineReader& lines, Collector& collector);
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+void read_npy(InputFile& file, Collector& collector);
 
 /// Tells the file's format from its content and adds its series to the input. `path` is only looked at as a name.
 void read_series_file(InputFile& file, const std::filesystem::path& path, const ReadOptions& options, Input& input);

@@ -183,7 +183,7 @@ private:
     void find_text_columns() {
         const std::vector<std::string>& cells = first().cells;
         if (cells.size() == 1) return;
-        if (layout_.holds_value(0) && !layout_.time && is_date(cells[0])) layout_.time = 0;
+        if (layout_.holds_value(0) && !layout_.time && is_date(cells[0]) && !first_by_convention()) layout_.time = 0;
         if (layout_.label || (x_ && y_)) return;
         const std::vector<std::size_t> columns = value_columns();
         if (columns.empty() || columns[0] >= cells.size()) return;

@@ -1,0 +1,219 @@
+// NumPy's .npy: a magic word, a version, a header that is a Python dictionary, and the raw array.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "core/text.hpp"
+#include "io/csv_writer.hpp"
+#include "io/series/channels.hpp"
+#include "io/series/file_names.hpp"
+#include "io/series/readers.hpp"
+
+namespace sketchwarp {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t max_header_bytes = 1 << 16;
+
+/// Fills `values` from as many elements, `stride` bytes apart.
+using Converter = void (*)(const char* bytes, std::size_t stride, std::span<double> values);
+
+template <class Element>
+void convert(const char* bytes, std::size_t stride, std::span<double> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        Element element{};
+        std::memcpy(&element, bytes + i * stride, sizeof element);
+        values[i] = static_cast<double>(element);
+    }
+}
+
+/// IEEE 754 binary16.
+struct Half {
+    explicit operator double() const {
+        const int exponent = bits >> 10 & 31;
+        const int fraction = bits & 1023;
+        double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+        if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
+        return bits >> 15 == 0 ? size : -size;
+    }
+
+    std::uint16_t bits;
+};
+
+struct ElementType {
+    /// A kind and a size in bytes.
+    std::string_view code;
+    Converter convert;
+
+    std::size_t size() const { return code[1] - '0'; }
+};
+
+constexpr std::array<ElementType, 12> element_types{{{"f8", convert<double>},
+                                                     {"f4", convert<float>},
+                                                     {"f2", convert<Half>},
+                                                     {"i8", convert<std::int64_t>},
+                                                     {"i4", convert<std::int32_t>},
+                                                     {"i2", convert<std::int16_t>},
+                                                     {"i1", convert<std::int8_t>},
+                                                     {"u8", convert<std::uint64_t>},
+                                                     {"u4", convert<std::uint32_t>},
+                                                     {"u2", convert<std::uint16_t>},
+                                                     {"u1", convert<std::uint8_t>},
+                                                     {"b1", convert<std::uint8_t>}}};
+
+/// What follows a key's colon, up to the end of the header.
+std::string_view value_of(std::string_view header, std::string_view key) {
+    take_until(header, key);
+    take_until(header, ":");
+    return trim(header);
+}
+
+class NpyReader {
+public:
+    NpyReader(InputFile& file, Collector& collector) : file_(file), collector_(collector) {}
+
+    void read() {
+        read_header();
+        read_labels();
+        const std::size_t series_values = dimensions_ * length_;
+        // In column-major order each series is spread over the whole array.
+        if (column_major_) take_elements(series_ * series_values);
+        while (collector_.count() < series_ && !collector_.full()) {
+            if (column_major_) {
+                record_.dimensions = dimensions_;
+                record_.values.resize(series_values);
+                type_.convert(&bytes_[collector_.count() * type_.size()], series_ * type_.size(), record_.values);
+            } else {
+                take_elements(series_values);
+                runs_.resize(series_values);
+                type_.convert(bytes_.data(), type_.size(), runs_);
+                interleave(runs_, dimensions_, record_);
+            }
+            set_label();
+            collector_.add(record_);
+        }
+        if (!collector_.full() && !file_.peek(1).empty()) refuse("has more data than its shape holds");
+    }
+
+private:
+    [[noreturn]] void refuse(std::string_view cause) const { fail("{}: {}", file_.name(), cause); }
+
+    std::string_view take(std::size_t size) {
+        file_.read(bytes_, size);
+        if (bytes_.size() < size) refuse("the file is truncated: it ends before the array that it describes");
+        return bytes_;
+    }
+
+    void take_elements(std::size_t count) {
+        take(count * type_.size());
+        if (!big_endian_) return;
+        for (std::size_t i = 0; i < bytes_.size(); i += type_.size())
+            std::reverse(&bytes_[i], &bytes_[i + type_.size()]);
+    }
+
+    void read_header() {
+        const char version = take(npy_magic.size() + 2)[npy_magic.size()];
+        if (version < 1 || version > 3) refuse("has an unknown version of the .npy format");
+        const std::string_view size_field = take(version == 1 ? 2 : 4);
+        std::uint32_t size = 0;
+        std::memcpy(&size, size_field.data(), size_field.size());
+        if (size > max_header_bytes)
+            refuse(fmt::format("has a header longer than the limit of {} bytes", max_header_bytes));
+        const std::string_view header = take(size);
+        parse_type(value_of(header, "descr"));
+        column_major_ = value_of(header, "fortran_order").starts_with("True");
+        parse_shape(value_of(header, "shape"));
+    }
+
+    void parse_type(std::string_view text) {
+        if (text.size() < 2 || text.find_first_of("'\"") != 0) refuse("is not an array of plain numbers");
+        const std::string_view descr = text.substr(1, text.find(text[0], 1) - 1);
+        const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+        if (code.starts_with('O')) {
+            refuse("is a pickled array of objects, which could run code; save an array of numbers, padded with NaN");
+        }
+        const auto* const type = std::ranges::find(element_types, code, &ElementType::code);
+        if (type == element_types.end()) refuse(fmt::format("has the type {}, not real numbers", excerpt(descr)));
+        type_ = *type;
+        big_endian_ = descr.starts_with('>');
+    }
+
+    void parse_shape(std::string_view text) {
+        if (!take_until(text, "(").empty()) refuse("has no shape in its header");
+        const std::string_view written = take_until(text, ")");
+        std::vector<std::size_t> shape;
+        for (std::string_view rest = written; !trim(rest).empty();) {
+            const auto extent = parse_count(trim(take_until(rest, ",")));
+            if (!extent) refuse(fmt::format("has the bad shape {}", excerpt(written)));
+            shape.push_back(*extent);
+        }
+        if (shape.empty() || shape.size() > 3) {
+            refuse(fmt::format("has {} axes; expected (length), (N, length) or (N, dimensions, length)", shape.size()));
+        }
+        is_table_ = shape.size() == 2;
+        series_ = shape.size() == 1 ? 1 : shape[0];
+        dimensions_ = shape.size() == 3 ? shape[1] : 1;
+        length_ = shape.back();
+        if (std::ranges::count(shape, 0) > 0) refuse("the array is empty");
+        if (series_ > max_series || length_ > max_series_values / dimensions_) {
+            refuse(fmt::format("the shape {} is over the limit of {} series of {} values", excerpt(written), max_series,
+                               max_series_values));
+        }
+    }
+
+    void read_labels() {
+        const std::filesystem::path path = labels_file_of(collector_.path());
+        std::error_code ignored;
+        if (!std::filesystem::exists(path, ignored)) return choose_label_column();
+        InputFile file(path);
+        LineReader lines(file);
+        while (const auto line = lines.next()) {
+            if (labels_.size() < series_) {
+                labels_.emplace_back(*line);
+            } else if (!trim(*line).empty()) {
+                lines.fail("there are more labels than the {} series of {}", series_, file_.name());
+            }
+        }
+        if (labels_.size() < series_) {
+            fail("{}: has {} labels for the {} series of {}", file.name(), labels_.size(), series_, file_.name());
+        }
+    }
+
+    void choose_label_column() {
+        label_column_ = is_table_ ? collector_.options().label_column.value_or(LabelColumn::none) : LabelColumn::none;
+        if (label_column_ != LabelColumn::none)
+            collector_.note("one column is read as the labels, as --label-column asks");
+    }
+
+    void set_label() {
+        if (!labels_.empty()) record_.label = labels_[collector_.count()];
+        if (label_column_ == LabelColumn::none) return;
+        const auto label = label_column_ == LabelColumn::first ? record_.values.begin() : record_.values.end() - 1;
+        record_.label = Cell(*label).text;
+        record_.values.erase(label);
+    }
+
+    InputFile& file_;
+    Collector& collector_;
+    ElementType type_ = element_types[0];
+    bool big_endian_ = false;
+    bool column_major_ = false;
+    bool is_table_ = false;
+    std::size_t series_ = 0;
+    std::size_t dimensions_ = 1;
+    std::size_t length_ = 0;
+    std::vector<std::string> labels_;
+    LabelColumn label_column_ = LabelColumn::none;
+    std::string bytes_;
+    std::vector<double> runs_;
+    Record record_;
+};
+
+}  // namespace
+
+void read_npy(InputFile& file, Collector& collector) { NpyReader(file, collector).read(); }
+
+}  // namespace sketchwarp

@@ -1,0 +1,131 @@
+// The .ts format of aeon and sktime: @ lines, then a series a line, with colons between its dimensions and its label.
+#include <set>
+
+#include "core/text.hpp"
+#include "io/series/channels.hpp"
+#include "io/series/readers.hpp"
+
+namespace sketchwarp {
+namespace {
+
+class TsReader {
+public:
+    TsReader(LineReader& lines, Collector& collector) : lines_(lines), collector_(collector), channels_(lines) {}
+
+    void read() {
+        while (read_header_line()) {
+        }
+        while (!collector_.full()) {
+            const auto line = lines_.next_filled(ts_comment_marks);
+            if (!line) return;
+            read_series(*line);
+        }
+    }
+
+private:
+    /// Returns false at @data.
+    bool read_header_line() {
+        const auto line = lines_.next_filled(ts_comment_marks);
+        if (!line) lines_.fail("the file ends before @data");
+        if (!line->starts_with('@')) lines_.fail("expected @data before {}", excerpt(*line));
+        std::string_view rest = *line;
+        const std::string tag = lower_case(take_word(rest));
+        if (tag == "@timestamps") record_.has_times = take_truth(rest);
+        if (tag == "@equallength") equal_lengths_ = take_truth(rest);
+        if (tag == "@univariate" && take_truth(rest)) dimensions_ = 1;
+        if (tag == "@dimensions" || tag == "@dimension") dimensions_ = count_in(rest);
+        if (tag == "@serieslength") length_ = count_in(rest);
+        if ((tag == "@classlabel" || tag == "@targetlabel") && take_truth(rest)) {
+            labelled_ = true;
+            while (!rest.empty()) classes_.insert(class_key(take_word(rest)));
+        }
+        return tag != "@data";
+    }
+
+    bool take_truth(std::string_view& text) const {
+        const std::string word = lower_case(take_word(text));
+        if (word != "true" && word != "false") lines_.fail("expected true or false, not {}", excerpt(word));
+        return word == "true";
+    }
+
+    std::size_t count_in(std::string_view text) const {
+        const std::size_t count = parse_count(text).value_or(max_series_values + 1);
+        if (count > max_series_values) {
+            lines_.fail("expected a count up to the limit of {}, not {}", max_series_values, excerpt(text));
+        }
+        return count;
+    }
+
+    static std::string class_key(std::string_view label) { return lower_case(canonical_label(label)); }
+
+    void read_series(std::string_view line) {
+        if (labelled_) take_label(line);
+        for (std::size_t dimension = 0; !line.empty(); ++dimension) {
+            if (record_.has_times) {
+                take_timed_dimension(line, dimension);
+            } else {
+                channels_.add_list(take_until(line, ":"));
+            }
+        }
+        const std::size_t length = channels_.move_into(record_);
+        if (dimensions_ != 0 && record_.dimensions != dimensions_) {
+            lines_.fail("the series has {} dimensions, but the header says {}", record_.dimensions, dimensions_);
+        }
+        if (equal_lengths_ && length_ != 0 && length != length_) {
+            lines_.fail("the series has {} points, but @seriesLength is {}", length, length_);
+        }
+        collector_.add(record_);
+    }
+
+    void take_label(std::string_view& line) {
+        const std::size_t colon = line.rfind(':');
+        if (colon == std::string_view::npos || line.find(',', colon) != std::string_view::npos) {
+            lines_.fail("the series has no label after a colon{}", lines_.truncation_hint());
+        }
+        record_.label = line.substr(colon + 1);
+        line = trim(line.substr(0, colon));
+        if (!classes_.empty() && !classes_.contains(class_key(record_.label))) {
+            lines_.fail("the label {} is not listed by @classLabel{}", excerpt(record_.label),
+                        lines_.truncation_hint());
+        }
+    }
+
+    /// Takes "(time,value),(time,value):". A time may hold colons.
+    void take_timed_dimension(std::string_view& line, std::size_t dimension) {
+        std::string times;
+        for (bool more = true; more;) {
+            line = trim(line);
+            const std::size_t closing = line.find(')');
+            const std::size_t comma = line.rfind(',', closing);
+            if (!line.starts_with('(') || closing == std::string_view::npos || comma == std::string_view::npos) {
+                lines_.fail("expected (time,value), not {}", excerpt(line));
+            }
+            times += line.substr(0, comma);
+            channels_.add_value(line.substr(comma + 1, closing - comma - 1));
+            line = trim(line.substr(closing + 1));
+            more = line.starts_with(',');
+            if (more || line.starts_with(':')) line.remove_prefix(1);
+        }
+        channels_.end_dimension();
+        if (dimension == 0) first_times_ = times;
+        if (times != first_times_) lines_.fail("dimension {} has other times than dimension 0", dimension);
+    }
+
+    LineReader& lines_;
+    Collector& collector_;
+    Channels channels_;
+    Record record_;
+    bool labelled_ = false;
+    bool equal_lengths_ = true;
+    // 0 where the header is silent.
+    std::size_t dimensions_ = 0;
+    std::size_t length_ = 0;
+    std::set<std::string> classes_;
+    std::string first_times_;
+};
+
+}  // namespace
+
+void read_ts(LineReader& lines, Collector& collector) { TsReader(lines, collector).read(); }
+
+}  // namespace sketchwarp

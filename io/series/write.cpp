@@ -1,0 +1,75 @@
+#include "sketchwarp/write.hpp"
+
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "io/series/file_names.hpp"
+#include "io/series/reconcile.hpp"
+#include "io/series/writers.hpp"
+
+namespace sketchwarp {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In the order of DataFormat.
+constexpr std::array<std::string_view, 5> format_names{"course", "ndjson", "tsv", "ts", "npy"};
+constexpr std::array writers{write_course, write_ndjson, write_tsv, write_ts, write_npy};
+
+DataFormat chosen_format(const fs::path& path, const WriteOptions& options) {
+    return options.format ? *options.format : data_format_of(path);
+}
+
+void refuse_to_replace_input(const fs::path& from, const fs::path& to) {
+    std::error_code ignored;  // What does not exist is not replaced.
+    const fs::path source = from == "-" ? "/dev/stdin" : from;
+    const bool in_folder = fs::exists(to, ignored) && fs::equivalent(source, fs::absolute(to).parent_path(), ignored);
+    if (in_folder || fs::equivalent(source, to, ignored) || fs::equivalent(labels_file_of(from), to, ignored)) {
+        fail<UsageError>("{}: is part of the input; write to another file", to.string());
+    }
+}
+
+}  // namespace
+
+void Destination::refuse(std::string_view cause) const { fail("{}: not written: {}", path.string(), cause); }
+
+void Destination::lose(std::string_view what) const {
+    if (!options.lossy) refuse(fmt::format("it would lose {} (--lossy allows that)", what));
+    note(fmt::format("loses {}", what));
+}
+
+void Destination::note(std::string_view text) const {
+    if (options.notes) options.notes(fmt::format("{}: {}", path.string(), text));
+}
+
+DataFormat parse_data_format(std::string_view name) {
+    return static_cast<DataFormat>(find_name("format", name, format_names));
+}
+
+DataFormat data_format_of(const fs::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == ".txt") return DataFormat::course;
+    if (extension == ".ndjson" || extension == ".jsonl") return DataFormat::ndjson;
+    if (extension == ".tsv" || extension == ".ts" || extension == ".npy") return parse_data_format(extension.substr(1));
+    fail<UsageError>("{}: name the file *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy", path.string());
+}
+
+void write_dataset(const Dataset& dataset, const fs::path& path, const WriteOptions& options) {
+    const Destination destination{path, options};
+    if (dataset.empty()) destination.refuse("there are no series");
+    writers[static_cast<std::size_t>(chosen_format(path, options))](dataset, destination);
+}
+
+void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_options,
+             const WriteOptions& write_options) {
+    const DataFormat format = chosen_format(to, write_options);
+    refuse_to_replace_input(from, to);
+    if (format == DataFormat::npy) refuse_to_replace_input(from, labels_file_of(to));
+    Input input = read_input(from, read_options);
+    if (input.had_times) Destination{to, write_options}.lose("the times of the points");
+    if (format == DataFormat::ndjson) name_course_classes(input);
+    write_dataset(input.dataset, to, write_options);
+}
+
+}  // namespace sketchwarp
