@@ -19,7 +19,7 @@ constexpr std::size_t chunk_bytes = 1 << 16;
 
 // Real data unpack to about 5 times their size, and a bomb to about 1000 times.
 constexpr std::size_t max_gzip_ratio = 200;
-constexpr std::size_t gzip_allowance = 16 << 20;
+constexpr std::size_t gzip_allowance = 8 << 20;
 
 int leave_open(std::FILE* /*file*/) { return 0; }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/series/cells.hpp"
 #include "io/series/channels.hpp"
 #include "io/series/readers.hpp"
-#include "io/series/table_layout.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -35,7 +35,7 @@ Attribute parse_attribute(std::string_view text) {
     Type type = word.starts_with('{') ? Type::nominal : Type::other;
     if (word == "numeric" || word == "real" || word == "integer") type = Type::numeric;
     if (word == "relational") type = Type::relational;
-    return {type, is_label_name(name)};
+    return {type, role_of(name) == Role::label};
 }
 
 class ArffReader {

@@ -5,7 +5,7 @@
 
 #include "core/text.hpp"
 #include "io/plain_numbers.hpp"
-#include "io/series/table_layout.hpp"
+#include "io/series/cells.hpp"
 
 namespace sketchwarp {
 

@@ -20,7 +20,7 @@ public:
 
     void read() {
         while (!collector_.full()) {
-            const auto line = lines_.next_filled();
+            const auto line = lines_.next_filled("#");
             if (!line) return;
             record_.line = lines_.number();
             if (collector_.count() == 0 && (*line == "{" || line->starts_with('['))) return read_document(*line);

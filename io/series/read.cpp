@@ -63,10 +63,11 @@ std::string first_line(LineReader& lines) {
     return lower_case(lines.next_filled(ts_comment_marks).value_or("").substr(0, enough));
 }
 
-Format<LineReader> text_format(LineReader& lines) {
+Format<LineReader> text_format(LineReader& lines, const std::string& extension) {
     const std::string start = first_line(lines);
     const bool opens_array = start.starts_with('[') && trim(start.substr(1)).find_first_not_of("{[") != 0;
-    if (start.starts_with('{') || opens_array) return {"ndjson", read_ndjson};
+    if (start.starts_with('{') || opens_array || extension == ".ndjson" || extension == ".jsonl")
+        return {"ndjson", read_ndjson};
     if (start.starts_with("@relation") || start.starts_with("@attribute")) return {"arff", read_arff};
     if (start.starts_with('@')) return {"ts", read_ts};
     if (starts_like_course(lines)) return {"course", read_course};
@@ -115,7 +116,7 @@ void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& 
     if (const auto format = binary_format(file, path)) return format->read_into(collector, file);
     refuse_containers(file);
     LineReader lines(file);
-    text_format(lines).read_into(collector, lines);
+    text_format(lines, data_extension(path)).read_into(collector, lines);
 }
 
 Input read_input(const fs::path& path, const ReadOptions& options) {

@@ -6,7 +6,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/line_reader.hpp"
+#include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
@@ -52,6 +52,18 @@ void match_spellings(const Input& references, Input& queries) {
         if (!queries.classes.contains(spelling)) renaming[name] = spelling;
     }
     rename_classes(queries, renaming);
+}
+
+/// Such classes stay apart, as a and A must in handwriting.
+void note_near_spellings(const Input& input, const Notes& notes) {
+    std::map<std::string, std::string_view> spellings;
+    for (const std::string& name : input.classes) {
+        if (is_number(name) || name_key(name).empty()) continue;
+        const auto [earlier, is_new] = spellings.try_emplace(name_key(name), name);
+        if (is_new) continue;
+        return tell(notes, fmt::format("{}: {} and {} are read as two classes", input.name, excerpt(earlier->second),
+                                       excerpt(name)));
+    }
 }
 
 void refuse_raw_against_simplified(const Input& raw, const Input& simplified) {
@@ -125,6 +137,7 @@ void settle_classes(Input& input, const Notes& notes) {
                                 excerpt(*std::ranges::find_if(input.classes, is_number)),
                                 excerpt(*std::ranges::find_if_not(input.classes, is_number))));
     }
+    note_near_spellings(input, notes);
     if (input.unlabelled > 0 && input.unlabelled < input.series) {
         tell(notes, fmt::format("{}: {} of the {} series have no label", input.name, input.unlabelled, input.series));
     }

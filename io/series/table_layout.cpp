@@ -1,293 +1,213 @@
 #include "io/series/table_layout.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <span>
+#include <map>
+#include <string>
 
 #include "core/text.hpp"
+#include "io/series/cells.hpp"
 #include "io/series/file_names.hpp"
+#include "io/series/table_head.hpp"
 
 namespace sketchwarp {
 namespace {
 
-using Names = TableReader::Names;
+/// "t12" as "t" and 12.
+struct NumberedName {
+    explicit NumberedName(std::string_view name)
+        : stem(name.substr(0, name.find_last_not_of("0123456789") + 1)),
+          number(parse_count(name.substr(stem.size()))) {}
 
-const Names label_names{"label", "labels", "class", "classlabel", "classval", "target", "word", "category"};
-const Names id_names{"id", "seriesid", "sketchid", "drawingid", "keyid", "caseid", "series", "sketch", "drawing"};
-const Names time_names{"time", "t", "timestamp", "date", "datetime", "times", "timems", "step", "frame", "point"};
-const Names stroke_names{"stroke", "strokeid", "strokeindex", "strokestart", "startsstroke", "startsastroke"};
-const Names row_number_names{"", "index", "unnamed0"};
-
-constexpr std::size_t max_title_rows = 100;
-
-bool is_among(std::string_view name, Names names) { return std::ranges::count(names, name_key(name)) > 0; }
-
-bool is_number(std::string_view cell) { return parse_decimal(cell).has_value(); }
-
-bool is_text(std::string_view cell) { return !is_number(cell) && !is_missing_value(cell); }
-
-/// Such as 2024-05, 31/05/2024 or 12:30.
-bool is_date(std::string_view cell) {
-    constexpr std::string_view date_letters = "0123456789-/:. TZ+";
-    return cell.size() >= 5 && cell.find_first_of(date_letters.substr(0, 10)) == 0 && !is_number(cell) &&
-           cell.find_first_not_of(date_letters) == std::string_view::npos;
-}
-
-/// One of the first rows of a table.
-struct Row {
-    std::size_t line = 0;
-    std::vector<std::string> cells;
-    /// The empty cells that were dropped from its end.
-    std::size_t trailing = 0;
-    std::size_t numbers = 0;
-    std::size_t texts = 0;
-
-    /// As in "label,0,1,2", or the ",0,1,2" that pandas writes.
-    bool names_columns() const {
-        const auto is_known = [](const std::string& cell) {
-            return is_among(cell, {"label", "class", "target", "id"});
-        };
-        if (cells.size() < 3 || !(cells[0].empty() || is_known(cells[0]) || is_known(cells.back()))) return false;
-        std::vector<std::string> numbered;
-        std::ranges::copy_if(cells, std::back_inserter(numbered), is_number);
-        if (numbered.size() < 2 || (numbered[0] != "0" && numbered[0] != "1")) return false;
-        const std::size_t first = numbered[0] == "1" ? 1 : 0;
-        for (std::size_t i = 0; i < numbered.size(); ++i) {
-            if (numbered[i] != std::to_string(first + i)) return false;
-        }
-        return true;
-    }
-
-    bool is_data() const {
-        if (texts == 0 && numbers == 0) return true;
-        return numbers > 0 && (texts <= numbers || is_number(cells.back())) && !names_columns();
-    }
-
-    /// "Exported,2024" may be a line of the title or a series of one point.
-    bool is_key_and_value() const { return cells.size() == 2 && texts == 1 && is_text(cells[0]) && !is_date(cells[0]); }
+    std::string_view stem;
+    std::optional<std::uint64_t> number;
 };
 
-Row current_row(TableReader& table) {
-    Row row{.line = table.line(), .cells = {table.cells().begin(), table.cells().end()}};
-    for (; row.cells.size() > 1 && row.cells.back().empty(); row.cells.pop_back()) ++row.trailing;
-    row.numbers = std::ranges::count_if(row.cells, is_number);
-    row.texts = std::ranges::count_if(row.cells, is_text);
-    return row;
-}
-
-/// The header, if there is one, and the first row or two of data.
-struct Head {
-    std::vector<std::string> header;
-    std::vector<Row> data;
-};
-
-/// The lowest of the rows above the data that names a known column, or else that is as wide as the data.
-std::vector<std::string> choose_header(std::span<const Row> above, const Row& data) {
-    const auto is_known = [](const std::string& name) {
-        return is_label_name(name) || is_among(name, id_names) || is_among(name, {"x", "time"});
-    };
-    const Row* widest = nullptr;
-    for (auto row = above.rbegin(); row != above.rend(); ++row) {
-        if (row->is_data()) continue;
-        const bool covers = row->cells.size() >= data.cells.size();
-        if (std::ranges::any_of(row->cells, is_known) && (covers || row->cells.size() > 1)) return row->cells;
-        if (covers && widest == nullptr) widest = &*row;
-    }
-    return widest == nullptr ? std::vector<std::string>{} : widest->cells;
-}
-
-Head read_head(LineReader& lines, TableReader::Dialect dialect) {
-    const LineReader::Lookahead ahead(lines);
-    TableReader table(lines, dialect);
-    std::vector<Row> rows;
-    std::size_t first = 0;  // Of the rows that may be data.
-    std::size_t certain = 0;
-    while (certain < 2 && rows.size() < max_title_rows && table.next()) {
-        if (certain > 0 && is_comment_row(table)) continue;
-        const Row& row = rows.emplace_back(current_row(table));
-        if (certain > 0 || (row.is_data() && !row.is_key_and_value() && !is_comment_row(table))) {
-            ++certain;
-        } else if (!row.is_data() || is_comment_row(table)) {
-            first = rows.size();
-        }
-    }
-    if (first == rows.size()) fail("{}: holds no rows of numbers", lines.name());
-    if (certain > 0 && !is_text(rows[rows.size() - certain].cells[0])) first = rows.size() - certain;
-    Head head{.header = choose_header(std::span(rows).first(first), rows[first]),
-              .data = {rows.begin() + first, rows.end()}};
-    // Words over a column of numbers, or over values that only spaces part, are more likely a title.
-    const bool spaced_title = dialect.separator == ' ' && head.header.size() > head.data[0].cells.size();
-    if (spaced_title) head.header.clear();
-    return head;
-}
-
-std::optional<std::size_t> find_column(const std::vector<std::string>& header, Names names) {
-    for (const std::string_view name : names) {
-        const auto found = std::ranges::find(header, name, name_key);
-        if (found != header.end()) return found - header.begin();
-    }
-    return std::nullopt;
-}
-
-/// Whether most names end in a number, as in t1, t2, t3.
-bool is_numbered(const std::vector<std::string>& header) {
-    const std::size_t count = std::ranges::count_if(
-        header, [](const std::string& name) { return !name.empty() && name.back() >= '0' && name.back() <= '9'; });
-    return 2 * count > header.size();
-}
-
+/// Starts with every column among the values, and takes out those that prove to be something else.
 class LayoutFinder {
 public:
-    LayoutFinder(Head head, const LineReader& lines, const Collector& collector)
-        : header_(std::move(head.header)), data_(std::move(head.data)), lines_(lines), collector_(collector) {}
+    LayoutFinder(TableHead head, const std::string& name, const Collector& collector)
+        : header_(std::move(head.header)), data_(std::move(head.data)), name_(name), collector_(collector) {}
 
     TableLayout find() {
-        layout_.first_line = first().line;
-        layout_.header_width = header_.size();
-        find_named_columns();
-        find_text_columns();
+        const std::size_t width = header_.empty() ? data_[0].cells.size() : header_.size();
+        for (std::size_t column = 0; column < width; ++column) values_.push_back(column);
+        if (width > 1) {
+            take_named_columns();
+            take_text_columns();
+        }
+        if (values_.empty()) fail("{}:{}: no column holds values", name_, data_[0].line);
+        layout_.first_line = data_[0].line;
         layout_.row_is_point = row_is_point();
         if (layout_.row_is_point) {
-            find_coordinates();
-        } else if (!layout_.label && !layout_.label_from_end) {
-            place_label();
+            choose_coordinates();
+        } else {
+            if (!layout_.label) place_label();
+            order_by_number();
+        }
+        if (layout_.row_is_point || !header_.empty()) {
+            layout_.width = width;
+            layout_.values = values_;
+        } else if (layout_.label > 0U) {
+            layout_.label.reset();
+            layout_.label_from_end = data_[0].trailing;
         }
         return layout_;
     }
 
 private:
-    const Row& first() const { return data_.front(); }
-    std::size_t width() const { return header_.empty() ? first().cells.size() : header_.size(); }
-
-    std::vector<std::size_t> value_columns() const {
-        std::vector<std::size_t> columns;
-        for (std::size_t column = 0; column < width(); ++column) {
-            if (layout_.holds_value(column)) columns.push_back(column);
-        }
-        return columns;
+    std::size_t take(std::size_t column) {
+        std::erase(values_, column);
+        return column;
     }
 
-    void find_named_columns() {
-        layout_.label = find_column(header_, label_names);
-        layout_.id = find_column(header_, id_names);
-        layout_.time = find_column(header_, time_names);
-        layout_.stroke = find_column(header_, stroke_names);
-        if (header_.size() > 1 && is_among(header_[0], row_number_names) && !is_text(first().cells[0])) {
-            layout_.row_number = 0;
-        }
-        x_ = find_column(header_, {"x"});
-        y_ = find_column(header_, {"y"});
-        if (width() == 1) layout_.label = layout_.id = layout_.time = layout_.stroke = std::nullopt;
+    std::optional<std::size_t> find_role(Role role) const {
+        const auto found = std::ranges::find(roles_, role);
+        return found == roles_.end() ? std::nullopt : std::optional<std::size_t>(found - roles_.begin());
     }
 
-    void find_text_columns() {
-        const std::vector<std::string>& cells = first().cells;
-        if (cells.size() == 1) return;
-        if (layout_.holds_value(0) && !layout_.time && is_date(cells[0]) && !first_by_convention()) layout_.time = 0;
-        if (layout_.label || (x_ && y_)) return;
-        const std::vector<std::size_t> columns = value_columns();
-        if (columns.empty() || columns[0] >= cells.size()) return;
-        if (is_text(cells[columns[0]])) {
-            layout_.label = columns[0];
-        } else if (is_text(cells.back()) && layout_.holds_value(cells.size() - 1) && !first_by_convention()) {
-            label_last();
-            collector_.note("the last column is text, so it is read as the labels");
-        }
+    std::optional<std::size_t> take_role(Role role) {
+        const auto column = find_role(role);
+        std::erase_if(values_, [&](std::size_t other) { return !roles_.empty() && roles_[other] == role; });
+        return column;
     }
 
-    bool first_by_convention() const {
+    std::string_view cell(std::size_t row, std::size_t column) const {
+        return column < data_[row].cells.size() ? std::string_view(data_[row].cells[column]) : "";
+    }
+
+    /// Text in one row and a number in another is a fault of that cell, for the reader to report.
+    bool holds_text(std::size_t column) const {
+        return is_text_cell(cell(0, column)) && !is_number_cell(cell(data_.size() - 1, column));
+    }
+
+    std::optional<LabelColumn> label_column() const {
         const auto asked = collector_.options().label_column;
-        return asked ? asked == LabelColumn::first : has_ucr_name(collector_.path());
+        return !asked && has_ucr_name(collector_.path()) ? LabelColumn::first : asked;
     }
 
-    bool id_repeats() const {
-        const std::size_t id = layout_.id.value_or(width());
-        return data_.size() > 1 && id < std::min(data_[0].cells.size(), data_[1].cells.size()) &&
-               data_[0].cells[id] == data_[1].cells[id];
+    bool has_numbered_names() const {
+        if (header_.empty()) return false;
+        const std::size_t count = std::ranges::count_if(
+            values_, [&](std::size_t column) { return NumberedName(header_[column]).number.has_value(); });
+        return 2 * count > values_.size();
+    }
+
+    bool has_x_and_y() const { return find_role(Role::x) && find_role(Role::y); }
+
+    void take_named_columns() {
+        for (const std::string& name : header_) roles_.push_back(role_of(name));
+        if (std::ranges::count(roles_, Role::label) > 1) fail("{}: more than one column is named like a label", name_);
+        layout_.label = take_role(Role::label);
+        layout_.id = take_role(Role::id);
+        layout_.time = take_role(Role::time);
+        layout_.stroke = take_role(Role::stroke);
+        // pandas and R put row numbers first, under no name. Other nameless columns that are empty only space the
+        // table.
+        std::erase_if(values_, [&](std::size_t column) {
+            if (roles_.empty() || roles_[column] != Role::row_number) return false;
+            return column == 0 ? !holds_text(0) : !header_[column].empty() || cell(0, column).empty();
+        });
+    }
+
+    void take_text_columns() {
+        if (values_.empty() || has_x_and_y()) return;
+        if (!layout_.time && is_date_cell(cell(0, values_[0])) && label_column() != LabelColumn::first) {
+            layout_.time = take(values_[0]);
+        }
+        if (!layout_.label && !layout_.time && values_.size() > 1) take_text_label();
+        if (header_.empty()) return;
+        std::erase_if(values_, [&](std::size_t column) {
+            const bool unused = data_.size() > 1 && holds_text(column);
+            if (unused) note_unused(column);
+            return unused;
+        });
+    }
+
+    void take_text_label() {
+        const bool text_first = is_text_cell(cell(0, values_[0]));
+        if (text_first && (header_.empty() || has_numbered_names() || holds_text(values_[0]))) {
+            layout_.label = take(values_[0]);
+        } else if (holds_text(values_.back()) && label_column() != LabelColumn::first) {
+            if (!header_.empty() && !label_column()) {
+                fail("{}: the last column, {}, is text; give --label-column last if it holds the labels, or none",
+                     name_, excerpt(header_[values_.back()]));
+            }
+            if (!header_.empty() && label_column() == LabelColumn::none) return;
+            if (!label_column()) collector_.note("the last column is text, so it is read as the labels");
+            layout_.label = take(values_.back());
+        }
     }
 
     bool row_is_point() const {
-        if ((x_ && y_) || layout_.stroke || id_repeats()) return true;
-        const std::size_t values = value_columns().size();
-        if (layout_.time) return layout_.id || !layout_.label || !is_numbered(header_);
-        if (layout_.id) return values == 1;
-        if (layout_.label || layout_.label_from_end) return false;
-        if (values == 1) return true;
-        const ReadOptions& options = collector_.options();
-        const bool no_label = options.label_column ? options.label_column == LabelColumn::none : !first_by_convention();
-        if (no_label && options.dimensions == values) return true;
-        return no_label && !options.label_column && !header_.empty() && !is_numbered(header_);
+        const bool id_repeats = layout_.id && data_.size() > 1 && cell(0, *layout_.id) == cell(1, *layout_.id);
+        if (has_x_and_y() || layout_.stroke || id_repeats) return true;
+        if (layout_.time) return !layout_.label || !has_numbered_names();
+        if (layout_.id) return values_.size() == 1;
+        if (layout_.label) return false;
+        if (values_.size() == 1) return true;
+        if (label_column().value_or(LabelColumn::none) != LabelColumn::none) return false;
+        if (collector_.options().dimensions == values_.size()) return true;
+        return !label_column() && !header_.empty() && !has_numbered_names();
     }
 
-    void find_coordinates() {
-        std::vector<std::size_t>& coordinates = layout_.coordinates;
-        if (!x_ || !y_) {
-            coordinates = value_columns();
-            if (coordinates.empty()) fail("{}:{}: no column holds values", lines_.name(), first().line);
-            if (coordinates.size() > 1 && !layout_.id && !collector_.options().dimensions) {
-                collector_.note(fmt::format("each row is read as a point of {} dimensions", coordinates.size()));
+    void choose_coordinates() {
+        const auto x = find_role(Role::x);
+        const auto y = find_role(Role::y);
+        if (!x || !y) {
+            if (values_.size() > 1 && !collector_.options().dimensions) {
+                collector_.note(fmt::format("each row is read as a point of {} dimensions", values_.size()));
             }
             return;
         }
-        coordinates = {*x_, *y_};
-        if (const auto z = find_column(header_, {"z"})) coordinates.push_back(*z);
-        layout_.is_sketch = coordinates.size() == 2;
-        for (const std::size_t column : value_columns()) {
-            if (std::ranges::count(coordinates, column) == 0 && !header_[column].empty()) {
-                collector_.note(fmt::format("column {} is not used", excerpt(header_[column])));
-            }
-        }
-    }
-
-    void label_last() {
-        if (header_.empty()) {
-            layout_.label_from_end = first().trailing;
-        } else {
-            layout_.label = value_columns().back();
-        }
+        std::vector<std::size_t> coordinates{take(*x), take(*y)};
+        if (const auto z = find_role(Role::z)) coordinates.push_back(take(*z));
+        for (const std::size_t column : values_) note_unused(column);
+        values_ = coordinates;
+        layout_.is_sketch = values_.size() == 2;
     }
 
     void place_label() {
-        const auto asked = collector_.options().label_column;
-        const std::vector<std::size_t> columns = value_columns();
-        if (columns.empty()) fail("{}:{}: no column holds values", lines_.name(), first().line);
-        if (first_by_convention()) {
-            layout_.label = columns.front();
-        } else if (asked == LabelColumn::last) {
-            label_last();
-        } else if (!asked) {
+        if (!label_column()) {
             fail(
                 "{}: cannot tell which column holds the labels; give --label-column first, last or none (or, if each "
                 "row is one point, --dimensions {})",
-                lines_.name(), columns.size());
+                name_, values_.size());
         }
+        if (label_column() == LabelColumn::first) layout_.label = take(values_.front());
+        if (label_column() == LabelColumn::last) layout_.label = take(values_.back());
+    }
+
+    /// Columns t1, t10, t2, as sorting by name leaves them, are read in the order of their numbers.
+    void order_by_number() {
+        if (header_.empty() || values_.empty()) return;
+        std::map<std::uint64_t, std::size_t> columns;
+        for (const std::size_t column : values_) {
+            const NumberedName name(header_[column]);
+            if (!name.number || name.stem.empty() || name.stem != NumberedName(header_[values_[0]]).stem) return;
+            if (!columns.emplace(*name.number, column).second) return;
+        }
+        values_.clear();
+        for (const auto& [number, column] : columns) values_.push_back(column);
+        if (!std::ranges::is_sorted(values_)) collector_.note("the columns are read in the order of their numbers");
+    }
+
+    void note_unused(std::size_t column) const {
+        collector_.note(fmt::format("column {} is not used", excerpt(header_[column])));
     }
 
     std::vector<std::string> header_;
-    std::vector<Row> data_;
-    const LineReader& lines_;
+    std::vector<HeadRow> data_;
+    const std::string& name_;
     const Collector& collector_;
+    std::vector<Role> roles_;
+    std::vector<std::size_t> values_;
     TableLayout layout_;
-    std::optional<std::size_t> x_;
-    std::optional<std::size_t> y_;
 };
 
 }  // namespace
 
 TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, const Collector& collector) {
-    return LayoutFinder(read_head(lines, dialect), lines, collector).find();
-}
-
-bool is_missing_value(std::string_view cell) {
-    const Names spellings{"", "?", "na", "n/a", "#n/a", "null"};
-    return cell.size() <= 4 && std::ranges::count(spellings, lower_case(cell)) > 0;
-}
-
-bool is_label_name(std::string_view name) { return is_among(name, label_names); }
-
-bool is_comment_row(TableReader& table) {
-    if (!table.text(0).starts_with('#') || is_missing_value(table.text(0))) return false;
-    return table.cells().size() == 1 || std::ranges::any_of(table.cells().subspan(1), is_text);
+    return LayoutFinder(read_table_head(lines, dialect, collector), lines.name(), collector).find();
 }
 
 }  // namespace sketchwarp

@@ -6,11 +6,14 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "io/series/cells.hpp"
 #include "io/series/readers.hpp"
 #include "io/series/table_layout.hpp"
 
 namespace sketchwarp {
 namespace {
+
+bool is_total(std::string_view cell) { return cell.size() >= 5 && cell[0] > '9' && name_key(cell) == "total"; }
 
 /// What both layouts share: the rows that hold data, and their cells as values and labels.
 class DataRows {
@@ -62,8 +65,7 @@ public:
             }
             record_.line = rows_.table.line();
             check_width();
-            if (record_.label.size() == total.size() && name_key(record_.label) == total)
-                totals_.push_back(record_.line);
+            if (is_total(record_.label)) totals_.push_back(record_.line);
             collector_.add(record_);
         }
         if (totals_.size() == 1 && totals_[0] == record_.line && collector_.count() > 1 && !collector_.full()) {
@@ -72,37 +74,47 @@ public:
     }
 
 private:
-    static constexpr std::string_view total = "total";
+    /// Whether a row is its values in order, with at most a label before or after them.
+    bool has_plain_layout() const {
+        if (!layout_.width) return layout_.label_from_end.value_or(0) == 0;
+        return std::ranges::is_sorted(layout_.values) &&
+               layout_.values.size() + (layout_.label ? 1 : 0) == layout_.width &&
+               (layout_.label.value_or(0) == 0 || layout_.label == layout_.values.size());
+    }
 
     bool read_plain_row() {
-        if (layout_.id || layout_.time || layout_.row_number || layout_.label.value_or(0) != 0) return false;
-        if (layout_.label_from_end.value_or(0) != 0) return false;
+        const bool label_first = layout_.label == 0U;
         std::string_view label;
-        if (!rows_.table.plain_numbers(record_.values, layout_.label ? &label : nullptr)) return false;
-        width_ = record_.values.size() + (layout_.label ? 1 : 0);
-        if (layout_.label_from_end) {
+        if (!plain_ || !rows_.table.plain_numbers(record_.values, label_first ? &label : nullptr)) return false;
+        width_ = record_.values.size() + (label_first ? 1 : 0);
+        if (layout_.label > 0U || layout_.label_from_end) {
             label = rows_.table.last_text();
             record_.values.pop_back();
         }
         rows_.set_label(record_.label, label);
-        return layout_.header_width == 0 || width_ <= layout_.header_width;
+        return width_ == layout_.width.value_or(width_);
     }
 
     void read_any_row() {
-        if (layout_.header_width > 0) rows_.require_at_most(layout_.header_width);
         width_ = rows_.table.cells().size();
-        std::size_t end = width_;
-        if (layout_.label_from_end) {
-            end -= std::min(end, *layout_.label_from_end + 1);
-            rows_.require_at_most(end + 1);
-            if (rows_.table.text(end).empty()) rows_.table.fail("the label in the last column is missing");
-        }
-        const auto label = layout_.label_from_end ? end : layout_.label;
-        rows_.set_label(record_.label, label ? rows_.table.text(*label) : "");
+        std::optional<std::size_t> label = layout_.label;
         record_.values.clear();
-        for (std::size_t column = 0; column < end; ++column) {
-            if (layout_.holds_value(column)) record_.values.push_back(rows_.value(column));
+        if (layout_.width) {
+            rows_.require_at_most(*layout_.width);
+            if (label >= width_) rows_.table.fail("the row stops before its label{}", lines_.truncation_hint());
+            for (const std::size_t column : layout_.values) record_.values.push_back(rows_.value(column));
+        } else {
+            std::size_t end = width_;
+            if (layout_.label_from_end) {
+                label = end -= std::min(end, *layout_.label_from_end + 1);
+                rows_.require_at_most(end + 1);
+                if (rows_.table.text(end).empty()) rows_.table.fail("the label in the last column is missing");
+            }
+            for (std::size_t column = layout_.label ? 1 : 0; column < end; ++column) {
+                record_.values.push_back(rows_.value(column));
+            }
         }
+        rows_.set_label(record_.label, label ? rows_.table.text(*label) : "");
     }
 
     /// Series may differ in length, but a short last row with no line end, under rows of one width, was cut off.
@@ -120,6 +132,7 @@ private:
     const LineReader& lines_;
     Collector& collector_;
     Record record_;
+    bool plain_ = has_plain_layout();
     std::size_t width_ = 0;
     std::size_t common_width_ = 0;
     std::vector<std::size_t> totals_;
@@ -139,14 +152,16 @@ class PointRowReader {
 public:
     PointRowReader(DataRows& rows, Collector& collector)
         : rows_(rows), table_(rows.table), layout_(rows.layout), collector_(collector) {
-        record_.dimensions = layout_.coordinates.size();
+        record_.dimensions = layout_.values.size();
         record_.kind = layout_.is_sketch ? Dataset::Kind::sketches : Dataset::Kind::series;
     }
 
     void read() {
         while (rows_.next()) {
             if (is_comment_row(table_)) continue;
-            rows_.require_at_most(std::max(layout_.header_width, layout_.coordinates.back() + 1));
+            rows_.require_at_most(layout_.width.value_or(0));
+            if (layout_.label != 0U && is_total(table_.text(0)))
+                table_.fail("the row is a total, not a point; remove it");
             if (record_.values.empty() || starts_series()) {
                 finish_series();
                 if (collector_.full()) return;
@@ -168,7 +183,7 @@ private:
 
     void start_series() {
         key_ = text(layout_.id ? layout_.id : layout_.label);
-        if (name_key(text(0)) == "total") table_.fail("the row is a total, not a point; remove it");
+
         if (layout_.id && !seen_ids_.insert(key_).second) {
             table_.fail("id {} comes again after another; the rows of a series must be together", excerpt(key_));
         }
@@ -184,10 +199,10 @@ private:
             table_.fail("id {} has the label {} here and {} above", excerpt(key_), excerpt(label),
                         excerpt(written_label_));
         }
-        if (table_.cells().size() <= std::ranges::max(layout_.coordinates)) {
-            table_.fail("the row stops after {} cells, before its coordinates end", table_.cells().size());
+        if (table_.cells().size() <= std::ranges::max(layout_.values)) {
+            table_.fail("the row stops before its last coordinate, in column {}", std::ranges::max(layout_.values) + 1);
         }
-        for (const std::size_t column : layout_.coordinates) record_.values.push_back(rows_.value(column));
+        for (const std::size_t column : layout_.values) record_.values.push_back(rows_.value(column));
         if (layout_.stroke) strokes_.push_back(table_.number(*layout_.stroke));
         if (layout_.time) check_time(parse_double(text(layout_.time)).value_or(last_time_));
     }
