@@ -1,7 +1,6 @@
 #include "metrics/alignment.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
@@ -19,24 +18,19 @@ constexpr std::uint32_t unpaired = -1;
 /// An empty key matches nothing.
 using Key = std::string (*)(const Identity&);
 
-struct Comparison {
-    Key of_truth;
-    Key of_result;
-};
+std::string by_name(const Identity& identity) { return identity.name; }
+std::string by_id(const Identity& identity) { return identity.id; }
+std::string by_id_alone(const Identity& identity) { return identity.name.empty() ? identity.id : ""; }
+std::string by_name_alone(const Identity& identity) { return identity.id.empty() ? identity.name : ""; }
+std::string in_any_case(const Identity& identity) { return lower_case(identity.text()); }
 
-std::string name_key(const Identity& identity) { return identity.name; }
-std::string id_key(const Identity& identity) { return identity.id; }
-std::string id_alone_key(const Identity& identity) { return identity.name.empty() ? identity.id : ""; }
-std::string name_alone_key(const Identity& identity) { return identity.id.empty() ? identity.name : ""; }
-std::string any_case_key(const Identity& identity) { return lower_case(identity.text()); }
-
-std::string file_name_key(const Identity& identity) {
+std::string by_file_name(const Identity& identity) {
     return identity.text().substr(identity.text().find_last_of("/\\") + 1);
 }
 
 /// Without folders, an image's ending, letter case or leading zeros.
-std::string stem_key(const Identity& identity) {
-    std::string stem = lower_case(file_name_key(identity));
+std::string by_stem(const Identity& identity) {
+    std::string stem = lower_case(by_file_name(identity));
     for (const std::string_view ending :
          {".jpg", ".jpeg", ".png", ".pgm", ".ppm", ".pbm", ".bmp", ".gif", ".tif", ".tiff", ".webp"}) {
         if (stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
@@ -45,17 +39,8 @@ std::string stem_key(const Identity& identity) {
     return number ? std::to_string(*number) : stem;
 }
 
-// From the surest to the loosest. Two files that each give names and ids may number them differently, so names decide.
-constexpr std::array<Comparison, 5> image_comparisons{{{name_key, name_key},
-                                                       {id_key, id_alone_key},
-                                                       {file_name_key, file_name_key},
-                                                       {stem_key, stem_key},
-                                                       {id_key, name_alone_key}}};
-constexpr std::array<Comparison, 4> class_comparisons{
-    {{name_key, name_key}, {id_key, id_alone_key}, {id_alone_key, id_key}, {any_case_key, any_case_key}}};
-constexpr Comparison class_by_number{id_key, name_alone_key};
-
-/// Which entry of the truth each entry of the results stands for. A comparison only sees what surer ones left over.
+/// Which entry of the truth each entry of the results stands for. Comparisons go from the surest to the loosest, and
+/// each sees only what is left over. Two files that both give names may number them differently, so names come first.
 class Pairing {
 public:
     Pairing(std::string_view what, std::vector<Identity> truths, std::vector<Identity> results)
@@ -65,16 +50,18 @@ public:
           truth_of_(results_.size(), unpaired),
           taken_(all_.size()) {}
 
-    void compare(const Comparison& comparison) {
-        if (paired_ == results_.size()) return;
+    /// Returns whether it paired any.
+    bool compare(Key of_truth, Key of_result) {
+        const std::size_t before = paired_;
+        if (paired_ == results_.size()) return false;
         std::unordered_multimap<std::string, std::uint32_t> free_truths;
         for (std::uint32_t t = 0; t < taken_.size(); ++t) {
-            std::string key = comparison.of_truth(all_[t]);
+            std::string key = of_truth(all_[t]);
             if (!taken_[t] && !key.empty()) free_truths.emplace(std::move(key), t);
         }
         for (std::size_t r = 0; r < results_.size(); ++r) {
             if (truth_of_[r] != unpaired) continue;
-            const auto [first, last] = free_truths.equal_range(comparison.of_result(results_[r]));
+            const auto [first, last] = free_truths.equal_range(of_result(results_[r]));
             if (first == last) continue;
             if (std::next(first) != last || taken_[first->second]) {
                 fail("the {} '{}' of the results is ambiguous: several on one side go by the name '{}'", what_,
@@ -84,13 +71,14 @@ public:
             taken_[first->second] = true;
             ++paired_;
         }
+        return paired_ > before;
     }
 
     /// Appends to `all` what the truth lacks, with a note. Returns the position in `all` of each entry of the results.
-    std::vector<std::uint32_t> finish(std::vector<std::string>& notes) {
+    std::vector<std::uint32_t> finish(std::vector<std::string>& notes, std::string_view advice = "") {
         if (paired_ == 0 && !results_.empty()) {
-            fail("no {} of the results is in the truth: one is '{}', and the truth has '{}'", what_, results_[0].text(),
-                 all_.at(0).text());
+            fail("no {} of the results is in the truth: one is '{}', and the truth has '{}'{}", what_,
+                 results_[0].text(), all_.at(0).text(), advice);
         }
         for (std::size_t r = 0; r < results_.size(); ++r) {
             if (truth_of_[r] != unpaired) continue;
@@ -156,10 +144,19 @@ void align_classes(Annotations& truth, Annotations& results, const DetectionOpti
     name_only_class(results, truth, "results");
     if (truth.classes.empty()) truth.classes = results.classes;
     Pairing pairing("class", truth.classes, results.classes);
-    for (const Comparison& comparison : class_comparisons) pairing.compare(comparison);
-    // YOLO numbers classes from 0 without gaps, so its numbers are not COCO's ids.
-    if (!results.in_shares) pairing.compare(class_by_number);
-    const std::vector<std::uint32_t> position = pairing.finish(aligned.notes);
+    // YOLO numbers classes from 0 without gaps, so its numbers need not be the ids of another file.
+    const bool shares_ids = !results.in_shares || truth.in_shares;
+    pairing.compare(by_name, by_name);
+    if (shares_ids && (pairing.compare(by_id, by_id_alone) || pairing.compare(by_id_alone, by_id))) {
+        if (truth.in_shares != results.in_shares)
+            aligned.notes.emplace_back("the results' class ids are read as YOLO's numbers, from 0");
+    } else {
+        pairing.compare(in_any_case, in_any_case);
+        pairing.compare(by_name_alone, by_id);
+        if (shares_ids) pairing.compare(by_id, by_name_alone);
+    }
+    const std::vector<std::uint32_t> position =
+        pairing.finish(aligned.notes, shares_ids ? "" : "; name YOLO's classes");
     for (LabelledBox& box : results.boxes) box.label = position[box.label];
     truth.classes = results.classes = pairing.all();
 
@@ -181,7 +178,12 @@ void align_images(Annotations& truth, Annotations& results, AlignedBoxes& aligne
         return list;
     };
     Pairing pairing("image", identities(truth), identities(results));
-    for (const Comparison& comparison : image_comparisons) pairing.compare(comparison);
+    pairing.compare(by_name, by_name);
+    if (!pairing.compare(by_id, by_id_alone)) {
+        pairing.compare(by_file_name, by_file_name);
+        pairing.compare(by_stem, by_stem);
+        pairing.compare(by_id, by_name_alone);
+    }
     const std::vector<std::uint32_t> position = pairing.finish(aligned.notes);
     for (LabelledBox& box : results.boxes) box.image = position[box.image];
     for (std::size_t r = 0; r < position.size(); ++r) {

@@ -219,6 +219,11 @@ constexpr std::array<std::string_view, std::variant_size_v<decltype(Measure::for
 
 std::string_view Measure::subject() const { return subjects[formula.index()]; }
 
+std::string_view name_of(Better better) {
+    if (better == neither) return "neither";
+    return better == lower ? "lower" : "higher";
+}
+
 std::span<const Measure> measures() { return table; }
 
 const Measure& find_measure(std::string_view name) {

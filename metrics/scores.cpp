@@ -2,8 +2,11 @@
 #include "sketchwarp/scores.hpp"
 
 #include <algorithm>
+#include <array>
+#include <unordered_map>
 
 #include "core/fail.hpp"
+#include "core/raster.hpp"
 #include "core/text.hpp"
 #include "metrics/mean.hpp"
 #include "sketchwarp/labels.hpp"
@@ -124,6 +127,22 @@ private:
     ScoreReport report_;
 };
 
+/// If any has colours, gives them all one channel in which each colour has a value of its own, and black has 0.
+void number_colours(std::span<Image> masks) {
+    constexpr std::size_t max_regions = 256;
+    if (std::ranges::all_of(masks, [](const Image& mask) { return mask.channels == 1; })) return;
+    std::unordered_map<std::uint32_t, std::uint8_t> values{{0, 0}};
+    for (Image& mask : masks) {
+        const Image rgb = to_rgb(std::move(mask));
+        mask = Image::filled(rgb.width, rgb.height);
+        for (std::size_t i = 0; i < mask.pixels.size(); ++i) {
+            const std::uint32_t colour = rgb.pixels[3 * i] << 16 | rgb.pixels[3 * i + 1] << 8 | rgb.pixels[3 * i + 2];
+            if (colour != 0) mask.pixels[i] = values.try_emplace(colour, values.size()).first->second;
+            if (values.size() > max_regions) fail("the masks have more than {} colours", max_regions);
+        }
+    }
+}
+
 }  // namespace
 
 ScoreReport score_labels(const Predictions& predictions, const std::optional<std::string>& positive) {
@@ -133,11 +152,15 @@ ScoreReport score_labels(const Predictions& predictions, const std::optional<std
 
 Scores score_masks(Image truth, Image result, const MaskOptions& options) {
     if (options.regions && options.threshold) fail<UsageError>("regions take no threshold");
-    if (!options.regions) {
-        truth = binary_mask(std::move(truth), options.threshold);
-        result = binary_mask(std::move(result), options.threshold);
+    if (options.threshold && (*options.threshold < 1 || *options.threshold > 255)) {
+        fail<UsageError>("a threshold is a grey level from 1 to 255, not {}", *options.threshold);
     }
-    const MaskPair masks(std::move(truth), std::move(result));
+    std::array<Image, 2> both{std::move(truth), std::move(result)};
+    if (!options.threshold) number_colours(both);
+    if (!options.regions) {
+        for (Image& mask : both) mask = binary_mask(to_grey(std::move(mask)), options.threshold);
+    }
+    const MaskPair masks(std::move(both[0]), std::move(both[1]));
     Scores scores;
     append_scores(scores, masks);
     append_scores(scores, masks.contours);
@@ -150,7 +173,9 @@ Scores score_masks(Image truth, Image result, const MaskOptions& options) {
     return scores;
 }
 
-std::vector<Scores> score_regions(const Image& grey, std::span<const Image> segmentations) {
+std::vector<Scores> score_regions(Image image, std::vector<Image> segmentations) {
+    const Image grey = to_grey(std::move(image));
+    for (Image& regions : segmentations) number_colours({&regions, 1});
     const Image majority = majority_mask(segmentations);
     std::vector<Scores> lists(segmentations.size());
     for (std::size_t i = 0; i < lists.size(); ++i) {

@@ -133,13 +133,8 @@ Image binary_mask(Image image, std::optional<int> threshold) {
     require_one_channel(image);
     if (!threshold) {
         const int highest = std::ranges::max(image.pixels);
-        const auto other =
-            std::ranges::find_if(image.pixels, [&](int value) { return value != 0 && value != highest; });
-        if (other != image.pixels.end()) {
-            fail(
-                "the mask holds both {} and {}, so its object is unclear: give a threshold, or take each value as a "
-                "region",
-                *other, highest);
+        if (std::ranges::any_of(image.pixels, [&](int value) { return value != 0 && value != highest; })) {
+            fail("a mask holds several values other than 0: give a threshold, or take each value as a region");
         }
     }
     const int least = threshold.value_or(1);

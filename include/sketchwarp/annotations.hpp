@@ -53,9 +53,9 @@ struct Annotations {
     bool in_shares = false;
 };
 
-enum class BoxFormat { csv, coco, voc, yolo, yolo_score_first, text };
+enum class BoxFormat { csv, coco, voc, yolo, yolo_score_first, text, text_corners };
 
-/// One of csv, coco, voc, yolo, yolo-score-first and text. Throws UsageError for another name.
+/// One of csv, coco, voc, yolo, yolo-score-first, text and text-corners. Throws UsageError for another name.
 BoxFormat parse_box_format(std::string_view name);
 
 struct AnnotationOptions {

@@ -68,6 +68,9 @@ struct Measure {
     }
 };
 
+/// One of lower, higher and neither.
+std::string_view name_of(Better better);
+
 std::span<const Measure> measures();
 
 /// Throws UsageError for an unknown name.

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -67,9 +66,9 @@ struct DetectionReport : ScoreReport {
 DetectionReport score_detections(Annotations truth, Annotations results, const DetectionOptions& options = {});
 
 struct MaskOptions {
-    /// The object is every pixel at or above it. Without it, a mask may hold only 0 and one other value.
+    /// The object is every pixel at or above it. Without it, a mask may hold only black and one other colour.
     std::optional<int> threshold{};
-    /// Takes each value as a region of its own, for the measures of partitions. There is then no threshold.
+    /// Takes each value or colour as a region of its own, for the measures of partitions. There is then no threshold.
     bool regions = false;
 };
 
@@ -77,7 +76,7 @@ struct MaskOptions {
 /// unequal size.
 Scores score_masks(Image truth, Image result, const MaskOptions& options = {});
 
-/// Scores each segmentation of a grey image without a truth: alone, and against the others if there are any.
-std::vector<Scores> score_regions(const Image& grey, std::span<const Image> segmentations);
+/// Scores each segmentation of an image without a truth: alone, and against the others if there are any.
+std::vector<Scores> score_regions(Image image, std::vector<Image> segmentations);
 
 }  // namespace sketchwarp

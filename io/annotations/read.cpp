@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "core/parallel.hpp"
+#include "io/annotations/readers.hpp"
+#include "io/series/file_names.hpp"
+#include "sketchwarp/image_file.hpp"
+
+namespace sketchwarp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 7> format_names{"csv",  "coco",        "voc", "yolo", "yolo-score-first",
+                                                       "text", "text-corners"};
+
+/// simdjson reads no more.
+constexpr std::size_t max_file_bytes = 4'000'000'000;
+
+BoxFile load(const fs::path& path) { return {path.string(), read_file(path, max_file_bytes)}; }
+
+bool holds_class_names(const fs::path& path) {
+    return data_extension(path) == ".names" || lower_case(path.filename().string()) == "classes.txt";
+}
+
+bool is_prose(const fs::path& path) {
+    const std::string name = lower_case(path.filename().string());
+    return name.starts_with("readme") || name.starts_with("license");
+}
+
+std::vector<fs::path> files_of_images(const fs::path& folder, std::optional<BoxFormat> format) {
+    std::vector<fs::path> xml;
+    std::vector<fs::path> text;
+    for (const fs::path& path : list_folder(folder)) {
+        if (data_extension(path) == ".xml") xml.push_back(path);
+        if (data_extension(path) == ".txt" && !holds_class_names(path) && !is_prose(path)) text.push_back(path);
+    }
+    if (!format && !xml.empty() && !text.empty())
+        fail("{}: holds both .xml and .txt files: give the format", folder.string());
+    const bool is_voc = format ? format == BoxFormat::voc : !xml.empty();
+    if ((is_voc ? xml : text).empty()) fail("{}: holds no .xml or .txt file of boxes to read", folder.string());
+    return is_voc ? xml : text;
+}
+
+/// Darknet keeps the names beside the folder of boxes, and labelling tools within it.
+fs::path find_class_names(const fs::path& folder) {
+    for (const fs::path& place : {folder, folder / ".."}) {
+        for (const char* name : {"classes.txt", "obj.names", "classes.names"}) {
+            std::error_code absent;
+            if (fs::is_regular_file(place / name, absent)) return place / name;
+        }
+    }
+    return {};
+}
+
+std::vector<std::string> read_class_names(const fs::path& path) {
+    if (path.empty()) return {};
+    InputFile file(path);
+    LineReader lines(file);
+    std::vector<std::string> names;
+    while (const auto name = lines.next_filled()) names.emplace_back(*name);
+    return names;
+}
+
+void read_image_sizes(const fs::path& folder, std::vector<AnnotatedImage>& images) {
+    std::map<std::string, fs::path> by_stem;
+    for (const fs::path& path : list_images(folder)) by_stem.emplace(path.stem().string(), path);
+    parallel_for(images.size(), 0, [&](std::size_t i, std::size_t) {
+        const auto found = by_stem.find(images[i].identity.name);
+        if (found == by_stem.end())
+            fail("{}: has no image named {}", folder.string(), excerpt(images[i].identity.name));
+        const Image image = read_image(found->second);
+        images[i].width = image.width;
+        images[i].height = image.height;
+    });
+}
+
+/// Nothing for lines of text, whose layout shows only once all are read.
+std::optional<BoxFormat> tell_format(const std::vector<BoxFile>& files) {
+    const std::string extension = data_extension(files[0].name);
+    const std::string_view text = trim(without_byte_order_mark(files[0].bytes));
+    if (extension == ".xml" || text.starts_with('<')) return BoxFormat::voc;
+    if (files.size() > 1) return std::nullopt;
+    if (extension == ".csv" || extension == ".tsv") return BoxFormat::csv;
+    if (extension == ".json" || text.starts_with('[') || text.starts_with('{')) return BoxFormat::coco;
+    return has_box_header(files[0]) ? std::optional(BoxFormat::csv) : std::nullopt;
+}
+
+}  // namespace
+
+std::string BoxFile::stem() const {
+    const fs::path path(name);
+    return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+}
+
+std::string BoxFile::place(std::size_t offset) const {
+    return fmt::format("{}:{}", name, 1 + std::ranges::count(std::string_view(bytes).substr(0, offset), '\n'));
+}
+
+bool parse_flag(std::string_view text) {
+    const std::string word = lower_case(without_zero_decimals(text));
+    if (word == "1" || word == "true" || word == "yes") return true;
+    if (word.empty() || word == "0" || word == "false" || word == "no") return false;
+    fail("{} is neither 0 nor 1", excerpt(text));
+}
+
+std::vector<Identity> identities(const NameIndex& index, std::string Identity::*field) {
+    std::vector<Identity> list(index.names().size());
+    for (std::size_t i = 0; i < list.size(); ++i) list[i].*field = index.names()[i];
+    return list;
+}
+
+BoxFormat parse_box_format(std::string_view name) {
+    return static_cast<BoxFormat>(find_name("format", name, format_names));
+}
+
+Annotations parse_annotations(std::vector<BoxFile> files, std::optional<BoxFormat> format,
+                              const std::vector<std::string>& class_names) {
+    if (!format) format = tell_format(files);
+    if (format == BoxFormat::voc) return parse_voc(files);
+    if (format == BoxFormat::csv) return parse_box_table(files[0]);
+    if (format == BoxFormat::coco) return parse_coco(files[0]);
+    return parse_box_lines(files, format, class_names);
+}
+
+Annotations read_annotations(const fs::path& path, const AnnotationOptions& options) {
+    std::error_code unreadable;  // Reading it names the cause.
+    const bool is_folder = fs::is_directory(path, unreadable);
+    if (is_folder && (options.format == BoxFormat::csv || options.format == BoxFormat::coco)) {
+        fail("{}: is a folder, but this format is one file", path.string());
+    }
+    std::vector<BoxFile> files;
+    for (const fs::path& file : is_folder ? files_of_images(path, options.format) : std::vector{path}) {
+        files.push_back(load(file));
+    }
+    const fs::path names = options.class_names.empty() && is_folder ? find_class_names(path) : options.class_names;
+    Annotations annotations = parse_annotations(std::move(files), options.format, read_class_names(names));
+    if (annotations.in_shares && !options.images.empty()) read_image_sizes(options.images, annotations.images);
+    return annotations;
+}
+
+}  // namespace sketchwarp
