@@ -1,7 +1,6 @@
 #include "cli/dtw_options.hpp"
 
-#include <fmt/core.h>
-
+#include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "sketchwarp/kernel.hpp"
 
@@ -31,6 +30,12 @@ std::string describe(const Options& options) {
     const std::size_t threads = choose_threads(options.threads);
     return fmt::format("cost {}, window {}, kernel {}, {}, {} thread{}", name_of(options.cost.value()),
                        options.window.text(), options.kernel, name_of(isa), threads, threads == 1 ? "" : "s");
+}
+
+Dataset select_series(const Dataset& data, std::size_t index, const std::filesystem::path& file) {
+    if (index >= data.size())
+        fail<UsageError>("{} has no series {}: its indices run from 0 to {}", file.string(), index, data.size() - 1);
+    return data.select({&index, 1});
 }
 
 }  // namespace sketchwarp::cli

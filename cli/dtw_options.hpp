@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "sketchwarp/dataset.hpp"
 #include "sketchwarp/options.hpp"
 
 namespace sketchwarp::cli {
@@ -12,5 +13,8 @@ void declare_dtw_options(Arguments& arguments, Options& options);
 
 /// For a command's summary: "cost mean-abs, window none, kernel auto, avx512, 2 threads". The cost must be settled.
 std::string describe(const Options& options);
+
+/// A data set of the one series that the user numbered. Throws UsageError if the file has no such series.
+Dataset select_series(const Dataset& data, std::size_t index, const std::filesystem::path& file);
 
 }  // namespace sketchwarp::cli

@@ -1,23 +1,11 @@
-#include <algorithm>
+#include "kernels/registry.hpp"
+
 #include <array>
 #include <vector>
 
 #include "core/text.hpp"
-#include "sketchwarp/kernel.hpp"
-
-// Each entry names a function that returns the descriptor. A new kernel is one more line here.
-#define SKETCHWARP_KERNELS(ENTRY) \
-    ENTRY(naive_kernel)           \
-    ENTRY(rolling_row_kernel)     \
-    ENTRY(early_abandon_kernel)   \
-    ENTRY(lb_keogh_kernel)        \
-    ENTRY(pruned_kernel)          \
-    ENTRY(auto_kernel)
 
 namespace sketchwarp {
-
-#define DECLARE(function) const Kernel& function();
-SKETCHWARP_KERNELS(DECLARE)
 
 std::span<const Kernel* const> kernels() {
 #define ADDRESS(function) &function(),

@@ -13,8 +13,11 @@ struct RollingRow {
     /// row[j + 1] is column j; row[0] is the border.
     std::vector<double> row;
 
-    double operator()(const Pair& given, auto cost, Work& work) {
-        const auto [a, b, band, cutoff] = given.longer_first();
+    double operator()(const Pair& pair, auto cost, Work& work) { return sweep(pair.longer_first(), cost, work); }
+
+    /// Leaves the last row in `row`.
+    double sweep(const Pair& pair, auto cost, Work& work) {
+        const auto [a, b, band, cutoff] = pair;
         row.assign(band.n + 1, infinity);
         row[0] = 0;
         note_memory(work, row);

@@ -4,7 +4,7 @@
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
 #include "kernels/point_cost.hpp"
-#include "search/checks.hpp"
+#include "search/arguments.hpp"
 #include "sketchwarp/search.hpp"
 
 namespace sketchwarp {
@@ -55,9 +55,7 @@ Index::Index(const Dataset& references, const Options& options, const Kernel& ke
 
 SearchResult Index::search(const Dataset& queries, std::size_t k, const Progress& progress) const {
     require_same_dimensions(queries.dimensions(), references_->dimensions());
-    std::vector<Series> views(queries.size());
-    for (std::size_t q = 0; q < views.size(); ++q) views[q] = queries[q];
-    return search(views, k, progress);
+    return search(views_of(queries), k, progress);
 }
 
 std::vector<Neighbour> Index::search(Series query, std::size_t k) const {

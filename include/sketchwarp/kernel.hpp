@@ -56,6 +56,9 @@ public:
     virtual void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
                         Work& work) const = 0;
 
+    /// Writes the distance from query q to reference r at `distances[q * N + r]`. By default, a search with k = N.
+    virtual void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const;
+
     /// The memory that the index holds beside the references.
     virtual std::size_t bytes() const = 0;
 };

@@ -4,7 +4,14 @@
 // keeps one copy of a shared inline function, and an AVX copy would crash an older CPU.
 #pragma once
 
+// g++ 12 takes the deliberately undefined operands in its own AVX-512 intrinsics for mistakes.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
 
 #include "kernels/dispatch.hpp"
 

@@ -1,6 +1,8 @@
 // What search, distance and matrix do with their arguments before any kernel sees them.
 #pragma once
 
+#include <vector>
+
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp {
@@ -10,5 +12,11 @@ KernelOptions resolve(const Options& options, Cost default_cost);
 
 /// Throws Error if they differ.
 void require_same_dimensions(std::size_t first, std::size_t second);
+
+/// Throws Error unless both are whole, finite points of the same dimensions.
+void require_valid_pair(Series a, Series b);
+
+/// A view of each series.
+std::vector<Series> views_of(const Dataset& data);
 
 }  // namespace sketchwarp

@@ -17,4 +17,13 @@ Work& Work::operator+=(const Work& other) {
     return *this;
 }
 
+void KernelIndex::all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const {
+    const std::size_t references = distances.size() / queries.size();
+    for (std::size_t q = 0; q < queries.size(); ++q) {
+        NeighbourQueue queue(references);
+        search(queries.subspan(q, 1), {&queue, 1}, {}, work);
+        for (const auto [distance, index] : std::move(queue).sorted()) distances[q * references + index] = distance;
+    }
+}
+
 }  // namespace sketchwarp

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sketchwarp/dataset.hpp"
+
+namespace sketchwarp {
+
+/// Maps the references' bounding box onto 16-bit codes, with one scale for every dimension.
+///
+/// A value's position is (value - low) * scale, clamped to [0, 65535], and its code is the floor of that. Clamping
+/// brings no two values further apart. A position is computed to within 2^-36, which `LaneScale` allows for.
+class Codebook {
+public:
+    static constexpr double top = 65535;
+
+    explicit Codebook(const Dataset& references);
+
+    /// False if the range is so tiny or so huge that costs underflow or overflow; nothing can be filtered then.
+    bool is_usable() const { return scale_ > 0; }
+
+    /// Codes a unit of the data.
+    double scale() const { return scale_; }
+
+    /// Whether the references are integers that span at most 32,767. The scale is then 2^integer_shift(), so a code
+    /// shifted right by that is the value's exact offset from `low`.
+    bool holds_integers() const { return integer_shift_ > 0; }
+    unsigned integer_shift() const { return integer_shift_; }
+
+    double position(double value, std::size_t dimension) const {
+        const double unclamped = (value - low_[dimension]) * scale_;
+        const double at_least_zero = unclamped > 0 ? unclamped : 0;
+        return at_least_zero < top ? at_least_zero : top;
+    }
+
+    void encode(Series series, std::uint16_t* codes) const;
+
+    /// If the query is integers too, and each difference from a reference fits 16 signed bits, writes its offsets
+    /// from `low`, modulo 2^16, and returns true.
+    bool encode_offsets(Series query, std::uint16_t* offsets) const;
+
+private:
+    static constexpr std::size_t points_a_run = 64;
+
+    /// One point repeated `points_a_run` times, so that loops over interleaved values vectorise.
+    std::vector<double> low_;
+    std::vector<double> high_;
+    double scale_ = 0;
+    unsigned integer_shift_ = 0;
+};
+
+}  // namespace sketchwarp

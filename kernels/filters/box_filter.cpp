@@ -1,0 +1,131 @@
+#include "kernels/filters/box_filter.hpp"
+
+#include <utility>
+
+namespace sketchwarp {
+namespace {
+
+/// Calls `use(dimension, low, high)` for each dimension of each box in turn. The last box takes the points left over.
+template <class Value>
+void for_each_side(const Value* values, std::size_t length, std::size_t dimensions, std::size_t width, auto use) {
+    const std::size_t boxes = box_count(length, width);
+    for (std::size_t box = 0; box < boxes; ++box) {
+        const Value* const first = values + box * width * dimensions;
+        const std::size_t points = box + 1 < boxes ? width : length - box * width;
+        for (std::size_t d = 0; d < dimensions; ++d) {
+            Value low = first[d];
+            Value high = low;
+            for (std::size_t point = 1; point < points; ++point) {
+                low = std::min(low, first[point * dimensions + d]);
+                high = std::max(high, first[point * dimensions + d]);
+            }
+            use(d, low, high);
+        }
+    }
+}
+
+template <class T>
+typename LaneSweeper<T>::Routine box_routine(const DtwRoutines& routines) {
+    if constexpr (sizeof(T) == 1)
+        return routines.sweep_narrow_boxes;
+    else
+        return routines.sweep_boxes;
+}
+
+}  // namespace
+
+template <class T>
+PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, std::size_t lanes) {
+    std::vector<std::uint32_t> counts;
+    counts.reserve(chunk.size());
+    for (const std::uint32_t length : chunk.lengths()) counts.push_back(box_count(length, width));
+    // A box turned inside out is far from everything.
+    std::vector<T> padding;
+    for (std::size_t d = 0; d < dimensions; ++d) padding.insert(padding.end(), {far<T>, 0});
+
+    const auto write = [&](std::size_t position, T* values, std::size_t stride) {
+        const auto store = [&values, stride](std::size_t /*d*/, std::uint16_t low, std::uint16_t high) {
+            constexpr unsigned dropped_bits = 16 - 8 * sizeof(T);
+            T* const side = std::exchange(values, values + 2 * stride);
+            side[0] = low >> dropped_bits;
+            side[stride] = high >> dropped_bits;
+        };
+        for_each_side(chunk.codes(position), chunk.lengths()[position], dimensions, width, store);
+    };
+    return {std::move(counts), lanes, padding, write};
+}
+
+template <class T>
+BoxFilter<T>::BoxFilter(const DtwRoutines& routines, const Codebook& codebook, const KernelOptions& options,
+                        std::size_t dimensions, std::size_t width)
+    : routines_(routines),
+      codebook_(codebook),
+      options_(options),
+      dimensions_(dimensions),
+      width_(width),
+      sweeper_(routines, box_routine<T>(routines), options, dimensions) {}
+
+template <class T>
+LaneScale BoxFilter<T>::scale() const {
+    return {options_.cost, dimensions_, codebook_.scale() / codes_a_unit(), 0, 0, static_cast<double>(width_)};
+}
+
+template <class T>
+void BoxFilter<T>::aim(Series query, double cutoff) {
+    constexpr unsigned fewest_bits = 3;
+    shift_ = 0;
+    while (shift_ < bits - fewest_bits && scale().greatest_value(cutoff) >= far<T>) ++shift_;
+    scale_ = scale();
+    threshold_ = scale_.template threshold<T>(cutoff);
+    query_length_ = query.length();
+    box_query(query);
+}
+
+/// A reference's side x, in whole units, stands for positions from x up to x + spread. The query's box grows to cover
+/// that and its own rounding, so a gap is never more than the true one, and the filter's error e is 0.
+template <class T>
+void BoxFilter<T>::box_query(Series query) {
+    const double per_code = 1 / codes_a_unit();
+    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * per_code, 0.0) : 1;
+    words_.clear();
+    for_each_side(query.values.data(), query_length_, dimensions_, width_, [&](std::size_t d, double low, double high) {
+        const double top = std::min<double>(codebook_.position(high, d) * per_code, far<T>);
+        const auto whole = static_cast<T>(top);
+        words_.push_back(to_word(static_cast<T>(std::max(codebook_.position(low, d) * per_code - spread, 0.0))));
+        words_.push_back(to_word<T>(whole + (whole < top)));
+    });
+    sweeper_.set_query(words_.data(), box_count(query_length_, width_));
+}
+
+template <class T>
+void BoxFilter<T>::filter(const Chunk& chunk, Block<T> block, std::size_t first, std::vector<Candidate>& survivors,
+                          Work& work) {
+    if (query_length_ < width_) {
+        for (std::uint32_t lane = 0; lane < block.used_lanes; ++lane)
+            survivors.push_back({0, static_cast<std::uint32_t>(first + lane)});
+        return;
+    }
+    if (shift_ > 0) {
+        const std::size_t vectors = block.longest * 2 * dimensions_;
+        const auto mask = static_cast<std::uint16_t>(to_word<T>(far<T> >> shift_));
+        routines_.shift_right(block.values, vectors, shift_, mask, shifted_.reserve(vectors * lanes()));
+        block.values = shifted_.data();
+    }
+    Reach reach = reach_of(options_.window, query_length_, chunk.lengths().subspan(first, block.used_lanes));
+    if (options_.window != Window()) reach = {(reach.below + width_ - 1) / width_, (reach.above + width_ - 1) / width_};
+
+    const auto hits = sweeper_.sweep(block, reach, threshold_, pruning_for(block), work);
+    const std::size_t before = survivors.size();
+    survivors.resize(before + hits.size());
+    std::ranges::transform(hits, survivors.data() + before, [first, scale = scale_](Hit<T> hit) {
+        return Candidate{scale.least_distance(hit.value), static_cast<std::uint32_t>(first + hit.lane)};
+    });
+    work.dropped_by_filter += block.used_lanes - hits.size();
+}
+
+template PackedBlocks<std::uint8_t> pack_boxes(const Chunk&, std::size_t, std::size_t, std::size_t);
+template PackedBlocks<std::uint16_t> pack_boxes(const Chunk&, std::size_t, std::size_t, std::size_t);
+template class BoxFilter<std::uint8_t>;
+template class BoxFilter<std::uint16_t>;
+
+}  // namespace sketchwarp

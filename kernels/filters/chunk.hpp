@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/aligned_buffer.hpp"
+#include "kernels/codebook.hpp"
+
+namespace sketchwarp {
+
+/// Consecutive references, few enough to stay in cache, sorted by length and encoded. A position is a place in that
+/// order.
+class Chunk {
+public:
+    Chunk(const Dataset& references, std::size_t first, std::size_t last, const Codebook& codebook);
+
+    std::size_t size() const { return indices_.size(); }
+    /// The reference's index in the input.
+    std::size_t index(std::size_t position) const { return indices_[position]; }
+    std::span<const std::uint32_t> lengths() const { return lengths_; }
+    /// Reading on past the reference is safe, for as far as the longest is long and then 8 codes more.
+    const std::uint16_t* codes(std::size_t position) const { return codes_.data() + starts_[position]; }
+
+    std::size_t bytes() const { return bytes_of(indices_, lengths_, starts_, codes_); }
+
+private:
+    std::vector<std::size_t> indices_;
+    std::vector<std::uint32_t> lengths_;
+    std::vector<std::size_t> starts_;
+    AlignedBuffer<std::uint16_t> codes_;
+};
+
+/// A reference that no filter has dropped yet.
+struct Candidate {
+    /// At most its distance.
+    double bound;
+    std::uint32_t position;
+};
+
+}  // namespace sketchwarp

@@ -1,0 +1,148 @@
+#include "kernels/filters/refiner.hpp"
+
+namespace sketchwarp {
+namespace {
+
+void sort_by_bound(std::span<Candidate> candidates) { std::ranges::sort(candidates, {}, &Candidate::bound); }
+
+/// Moves about the `count` least bounds into `least` and returns the others, both in their order. All are within the
+/// cutoff. A histogram finds them several times faster than a selection would.
+std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_t count, double cutoff,
+                                     std::vector<Candidate>& least) {
+    constexpr std::size_t bins = 128;
+    const double bins_a_unit = std::min((bins - 1) / cutoff, 1e300);
+    const auto bin_of = [&](const Candidate& candidate) {
+        return static_cast<int>(std::min<double>(bins - 1, candidate.bound * bins_a_unit));
+    };
+    std::array<std::uint32_t, bins> histogram{};
+    for (const Candidate& candidate : candidates) ++histogram[bin_of(candidate)];
+    int last_bin = 0;
+    std::size_t in_last_bin = std::min(count, candidates.size());
+    while (histogram[last_bin] < in_last_bin) in_last_bin -= histogram[last_bin++];
+
+    least.clear();
+    std::size_t others = 0;
+    for (const Candidate& candidate : candidates) {
+        const int bin = bin_of(candidate);
+        if (bin < last_bin || (bin == last_bin && in_last_bin > 0)) {
+            least.push_back(candidate);
+            in_last_bin -= bin == last_bin;
+        } else {
+            candidates[others++] = candidate;
+        }
+    }
+    return candidates.first(others);
+}
+
+}  // namespace
+
+Refiner::Refiner(const DtwRoutines& routines, const Dataset& references, const Codebook& codebook,
+                 const KernelOptions& options, Work& work)
+    : routines_(routines),
+      references_(references),
+      window_(options.window),
+      work_(work),
+      codes_(routines, codebook, options, references.dimensions()),
+      doubles_(routines, references, options),
+      strips_(routines, options.cost) {}
+
+void Refiner::start(Series query, const Chunk& chunk, NeighbourQueue& queue, double ceiling) {
+    query_ = query;
+    chunk_ = &chunk;
+    queue_ = &queue;
+    ceiling_ = ceiling;
+    codes_.set_query(query);
+}
+
+void Refiner::in_batches(std::span<Candidate> candidates, std::size_t size, auto use) {
+    for (std::size_t next = 0; next < candidates.size();) {
+        const double limit = cutoff();
+        const std::size_t first = next;
+        std::size_t count = 0;
+        for (; next < candidates.size() && count < size; ++next) {
+            candidates[first + count] = candidates[next];
+            count += candidates[next].bound <= limit;
+        }
+        work_.dropped_by_filter += next - first - count;
+        if (count > 0) use(candidates.subspan(first, count));
+    }
+}
+
+void Refiner::refine(std::span<Candidate> candidates) {
+    if (candidates.empty()) return;
+    const std::size_t missing = queue_->capacity() - queue_->size();
+    if (missing > 0 && !codes_.is_exact(cutoff())) {
+        // The code filter takes its scale from the cutoff, so it needs a real one.
+        candidates = split_off_least(candidates, missing, cutoff(), promising_);
+        confirm(promising_);
+        if (candidates.empty()) return;
+    }
+
+    // Candidates of like bounds die together, and the last need not start; candidates of like lengths waste no padding.
+    constexpr std::size_t cells_worth_sorting = 4096;
+    const std::size_t shortest = chunk_->lengths()[candidates.front().position];
+    const std::size_t longest = chunk_->lengths()[candidates.back().position];
+    if (8 * longest <= 9 * shortest && longest * query_.length() >= cells_worth_sorting) {
+        sort_by_bound(candidates);
+    } else if (candidates.size() > codes_.lanes()) {
+        const std::size_t batches = (2 * queue_->capacity() + codes_.lanes() - 1) / codes_.lanes();
+        candidates = split_off_least(candidates, batches * codes_.lanes(), cutoff(), promising_);
+        filter_and_confirm(promising_);
+    }
+    filter_and_confirm(candidates);
+}
+
+void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
+    in_batches(candidates, codes_.lanes(), [&](std::span<Candidate> batch) {
+        const bool exact = codes_.is_exact(cutoff());
+        if (!exact && batch.size() <= 2) return confirm(batch);
+        codes_.filter(*chunk_, batch, cutoff(), survivors_, work_);
+        if (!exact) return confirm(survivors_);
+        for (const Candidate& found : survivors_) queue_->offer({found.bound, chunk_->index(found.position)});
+        work_.completed += survivors_.size();
+    });
+}
+
+void Refiner::confirm(std::span<Candidate> candidates) {
+    sort_by_bound(candidates);
+    const auto confirm_each = [&](std::span<Candidate> batch) { confirm_batch(batch); };
+    // The first k usually leave nothing of the rest.
+    const std::size_t sure = std::min(queue_->capacity(), candidates.size());
+    const std::size_t alone = sure < doubles_.lanes() ? sure : 0;
+    in_batches(candidates.first(alone), doubles_.lanes(), confirm_each);
+    in_batches(candidates.subspan(alone), doubles_.lanes(), confirm_each);
+}
+
+/// Compares the vectors that each way computes.
+bool Refiner::strips_are_cheaper(std::span<const Candidate> batch) const {
+    const Band band = Band::of(window_, query_.length(), chunk_->lengths()[batch[0].position]);
+    const std::size_t height = routines_.strip_height;
+    const std::size_t width = std::min(band.below + band.above + height, std::max(band.m, band.n));
+    const std::size_t strips = (std::min(band.m, band.n) + height - 1) / height;
+    return batch.size() * strips * (width + height) * height <= band.cells() * doubles_.lanes();
+}
+
+void Refiner::confirm_batch(std::span<const Candidate> batch) {
+    if (strips_are_cheaper(batch)) {
+        for (const Candidate& candidate : batch) {
+            const std::size_t index = chunk_->index(candidate.position);
+            const Pair pair{query_, references_[index], Band::of(window_, query_.length(), references_.length(index)),
+                            cutoff()};
+            if (candidate.bound > pair.cutoff) {
+                ++work_.dropped_by_filter;
+            } else if (const double distance = strips_.distance(pair, work_); distance <= pair.cutoff) {
+                queue_->offer({distance, index});
+            }
+        }
+        return;
+    }
+    std::array<std::size_t, max_vector_bytes / sizeof(double)> indices{};
+    for (std::size_t lane = 0; lane < batch.size(); ++lane) indices[lane] = chunk_->index(batch[lane].position);
+    doubles_.load(std::span(indices).first(batch.size()));
+    const auto hits = doubles_.sweep(query_, cutoff(), Pruning::columns, work_);
+    for (const auto [lane, distance] : hits) queue_->offer({distance, indices[lane]});
+    work_.completed += hits.size();
+    work_.abandoned += batch.size() - hits.size();
+}
+
+}  // namespace sketchwarp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/filters/code_filter.hpp"
+#include "kernels/strip_dtw.hpp"
+
+namespace sketchwarp {
+
+/// Takes the candidates that the box filter left, through the code filter and exact DTW, into the queue. It tries the
+/// most promising first, so that the rest meet a tight cutoff. One thread's state.
+class Refiner {
+public:
+    Refiner(const DtwRoutines& routines, const Dataset& references, const Codebook& codebook,
+            const KernelOptions& options, Work& work);
+
+    std::size_t bytes() const { return codes_.bytes() + doubles_.bytes() + strips_.bytes(); }
+
+    /// `ceiling` is known to be at least the k-th distance.
+    void start(Series query, const Chunk& chunk, NeighbourQueue& queue, double ceiling);
+
+    double cutoff() const { return std::min(ceiling_, queue_->cutoff()); }
+
+    /// The candidates come in order of length, and are reordered.
+    void refine(std::span<Candidate> candidates);
+
+private:
+    /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
+    void in_batches(std::span<Candidate> candidates, std::size_t size, auto use);
+    void filter_and_confirm(std::span<Candidate> candidates);
+    void confirm(std::span<Candidate> candidates);
+    void confirm_batch(std::span<const Candidate> batch);
+    bool strips_are_cheaper(std::span<const Candidate> batch) const;
+
+    const DtwRoutines& routines_;
+    const Dataset& references_;
+    Window window_;
+    Work& work_;
+    CodeFilter codes_;
+    DoubleLanes doubles_;
+    StripDtw strips_;
+    std::vector<Candidate> promising_;
+    std::vector<Candidate> survivors_;
+
+    Series query_;
+    const Chunk* chunk_ = nullptr;
+    NeighbourQueue* queue_ = nullptr;
+    double ceiling_ = infinity;
+};
+
+}  // namespace sketchwarp

@@ -1,0 +1,153 @@
+// Every cell, one reference a lane: in 16 bits for small integers under mean-abs, and in doubles otherwise.
+#include <optional>
+
+#include "kernels/codebook.hpp"
+#include "kernels/complexity.hpp"
+#include "kernels/lanes.hpp"
+#include "kernels/registry.hpp"
+
+namespace sketchwarp {
+namespace {
+
+using Code = std::uint16_t;
+
+/// Where distances go: into the queues, which also say which are wanted.
+struct ToQueues {
+    std::span<NeighbourQueue> queues;
+
+    double cutoff(std::size_t query) const { return queues[query].cutoff(); }
+    void put(std::size_t query, std::size_t reference, double distance) const {
+        queues[query].offer({distance, reference});
+    }
+};
+
+struct ToMatrix {
+    std::span<double> distances;
+    std::size_t columns;
+
+    static double cutoff(std::size_t /*query*/) { return infinity; }
+    void put(std::size_t query, std::size_t reference, double distance) const {
+        distances[query * columns + reference] = distance;
+    }
+};
+
+class SimdIndex final : public KernelIndex {
+public:
+    SimdIndex(const Dataset& references, const KernelOptions& options)
+        : references_(references),
+          options_(options),
+          routines_(*routines_for<DtwRoutines>(options.isa)),
+          order_(sorted_by_length(references, 0, references.size())) {
+        if (options.cost == Cost::mean_abs && codebook_.emplace(references).holds_integers()) pack();
+    }
+
+    void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
+                Work& work) const override {
+        scan(queries, share, ToQueues{queues}, work);
+    }
+
+    void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const override {
+        scan(queries, {}, ToMatrix{distances, references_.size()}, work);
+    }
+
+    std::size_t bytes() const override { return bytes_of(order_) + (packed_ ? packed_->bytes() : 0); }
+
+private:
+    void pack() {
+        std::vector<std::uint32_t> lengths;
+        for (const std::size_t index : order_) lengths.push_back(references_.length(index));
+        std::vector<Code> codes(lengths.back() * references_.dimensions());
+        const auto write = [&, shift = codebook_->integer_shift()](std::size_t position, Code* values,
+                                                                   std::size_t stride) {
+            const Series reference = references_[order_[position]];
+            codebook_->encode(reference, codes.data());
+            for (std::size_t at = 0; at < reference.values.size(); ++at) values[at * stride] = codes[at] >> shift;
+        };
+        packed_.emplace(std::move(lengths), lanes_of<Code>(routines_), std::vector<Code>(references_.dimensions()),
+                        write);
+    }
+
+    void scan(std::span<const Series> queries, Share share, auto sink, Work& work) const {
+        DoubleLanes doubles(routines_, references_, options_);
+        LaneSweeper<Code> sweeper(routines_, routines_.sweep_codes, options_, references_.dimensions());
+        std::vector<Code> offsets;
+        std::vector<Word<Code>> words;
+        std::vector<std::size_t> wide_queries;
+        for (std::size_t q = 0; q < queries.size(); ++q) {
+            offsets.resize(packed_ ? queries[q].values.size() : 0);
+            if (!packed_ || !codebook_->encode_offsets(queries[q], offsets.data())) {
+                wide_queries.push_back(q);
+                continue;
+            }
+            words.resize(offsets.size());
+            std::ranges::transform(offsets, words.begin(), to_word<Code>);
+            sweeper.set_query(words.data(), queries[q].length());
+            const std::vector<std::size_t> saturated = scan_narrow(sweeper, q, share, sink, work);
+            scan_wide(doubles, saturated, {}, queries, {&q, 1}, sink, work);
+        }
+        if (!wide_queries.empty()) scan_wide(doubles, order_, share, queries, wide_queries, sink, work);
+        note_bytes(work, doubles.bytes() + sweeper.bytes() + bytes_of(offsets, words));
+    }
+
+    /// Returns the references whose lanes saturated and could still matter.
+    std::vector<std::size_t> scan_narrow(LaneSweeper<Code>& sweeper, std::size_t q, Share share, auto sink,
+                                         Work& work) const {
+        std::vector<std::size_t> saturated;
+        for (std::size_t b = share.index; b < packed_->size(); b += share.count) {
+            const Block<Code>& block = (*packed_)[b];
+            const auto threshold = static_cast<Code>(std::min<double>(sink.cutoff(q), far<Code>));
+            const std::size_t* const indices = &order_[b * sweeper.lanes()];
+            for (const auto [lane, value] : sweeper.sweep(block, threshold, Pruning::none, work)) {
+                if (value == far<Code>)
+                    saturated.push_back(indices[lane]);
+                else
+                    sink.put(q, indices[lane], value);
+            }
+            work.completed += block.used_lanes;
+        }
+        work.completed -= saturated.size();
+        return saturated;
+    }
+
+    /// Each batch of references is copied into the lanes once, for all the chosen queries.
+    static void scan_wide(DoubleLanes& doubles, std::span<const std::size_t> indices, Share share,
+                          std::span<const Series> queries, std::span<const std::size_t> chosen, auto sink, Work& work) {
+        const std::size_t lanes = doubles.lanes();
+        for (std::size_t first = share.index * lanes; first < indices.size(); first += share.count * lanes) {
+            const auto batch = indices.subspan(first, std::min(lanes, indices.size() - first));
+            doubles.load(batch);
+            for (const std::size_t q : chosen) {
+                for (const auto [lane, value] : doubles.sweep(queries[q], sink.cutoff(q), Pruning::none, work)) {
+                    sink.put(q, batch[lane], value);
+                }
+                work.completed += batch.size();
+            }
+        }
+    }
+
+    const Dataset& references_;
+    KernelOptions options_;
+    const DtwRoutines& routines_;
+    std::vector<std::size_t> order_;
+    std::optional<Codebook> codebook_;
+    std::optional<PackedBlocks<Code>> packed_;
+};
+
+std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
+    if (options.isa == Isa::scalar) return rolling_row_kernel().prepare(references, options);
+    return std::make_unique<SimdIndex>(references, options);
+}
+
+}  // namespace
+
+const Kernel& simd_kernel() {
+    static constexpr Kernel kernel{.name = "simd",
+                                   .summary = "Every cell, one reference a lane, in 16 bits where the data allow",
+                                   .time = product_of_lengths,
+                                   .space = at_most_sum_of_lengths,
+                                   .vectorised = true,
+                                   .prepare = prepare};
+    return kernel;
+}
+
+}  // namespace sketchwarp

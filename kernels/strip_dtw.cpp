@@ -1,0 +1,93 @@
+#include "kernels/strip_dtw.hpp"
+
+namespace sketchwarp {
+
+double straight_path_cost(Series a, Series b, Cost cost) {
+    if (a.values.size() < b.values.size()) std::swap(a, b);
+    return with_point_cost(cost, a.dimensions, [&, rise = b.length() - 1, run = a.length() - 1](auto point_cost) {
+        double sum = 0;
+        for (std::size_t i = 0, j = 0, excess = 0; i <= run; ++i) {
+            sum += point_cost(a.point(i), b.point(j));
+            excess += rise;
+            const bool climbs = excess >= run;
+            excess -= climbs ? run : 0;
+            j += climbs;
+        }
+        return sum;
+    });
+}
+
+Strip StripDtw::lay_out_columns(const Pair& pair) {
+    const std::size_t height = routines_.strip_height;
+    const std::size_t n = pair.band.n;
+    const std::size_t dimensions = pair.b.dimensions;
+    const std::size_t plane = n + 2 * height;
+
+    double* const columns = columns_.reserve(plane * dimensions);
+    for (std::size_t d = 0; d < dimensions; ++d) {
+        double* const reversed = std::fill_n(columns + d * plane, height, infinity);
+        for (std::size_t j = 0; j < n; ++j) reversed[n - 1 - j] = pair.b.point(j)[d];
+        std::fill_n(reversed + n, height, infinity);
+    }
+
+    double* const row = row_.reserve(plane) + height;
+    std::fill_n(row_.data(), plane, infinity);
+    row[-1] = 0;
+    return {.cost = cost_,
+            .dimensions = dimensions,
+            .rows = rows_.reserve(height * dimensions),
+            .columns = columns + height + n - 1,
+            .plane = plane,
+            .cutoff = pair.cutoff,
+            .row = row};
+}
+
+void StripDtw::lay_out_rows(Series a, std::size_t first, Strip& strip) {
+    const std::size_t height = routines_.strip_height;
+    for (std::size_t d = 0; d < a.dimensions; ++d) {
+        for (std::size_t r = 0; r < height; ++r) {
+            rows_.data()[d * height + r] = a.point(first + std::min(r, strip.row_count - 1))[d];
+        }
+    }
+}
+
+std::span<const double> StripDtw::last_row(const Pair& pair, Work& work, const Progress& progress) {
+    const Band& band = pair.band;
+    Strip strip = lay_out_columns(pair);
+    double* const row = strip.row;
+    for (std::size_t i = 0; i < band.m; i += routines_.strip_height) {
+        strip.row_count = std::min(routines_.strip_height, band.m - i);
+        lay_out_rows(pair.a, i, strip);
+        // Where the matrix ends before the band, its padding is fence enough.
+        const auto out_of_reach = static_cast<std::ptrdiff_t>(2 * (band.m + band.n));
+        strip.band_first = band.below + 1 >= band.m ? -out_of_reach : static_cast<std::ptrdiff_t>(i - band.below);
+        strip.band_last = band.above + 1 >= band.n ? out_of_reach : static_cast<std::ptrdiff_t>(i + band.above);
+        strip.begin = std::max(strip.begin, strip.band_first);
+        strip.end = static_cast<std::ptrdiff_t>(band.end(i + strip.row_count - 1));
+
+        const std::ptrdiff_t written = routines_.sweep_strip(strip);
+        work.cells += (written - strip.begin + strip.row_count - 1) * routines_.strip_height;
+        row[strip.begin - 1] = infinity;
+        if (written < strip.live_end) std::fill(row + written, row + strip.live_end, infinity);
+
+        strip.live_end = written;
+        while (strip.begin < strip.live_end && row[strip.begin] > pair.cutoff) ++strip.begin;
+        while (strip.begin < strip.live_end && row[strip.live_end - 1] > pair.cutoff) --strip.live_end;
+        if (strip.begin >= strip.live_end) break;
+        if (progress) progress(i + strip.row_count, band.m);
+    }
+    return {row, band.n};
+}
+
+double StripDtw::distance(const Pair& pair, Work& work, const Progress& progress) {
+    // The shorter series goes across the lanes: fewer, longer strips spend less on their slanted ends.
+    Pair wide = pair.longer_first().transposed();
+    // Any path's cost is a cutoff. It repays its own sum only where there are many strips to shorten.
+    if (wide.band.m > 4 * routines_.strip_height && wide.cutoff == infinity)
+        wide.cutoff = straight_path_cost(pair.a, pair.b, cost_);
+    const double distance = last_row(wide, work, progress).back();
+    ++(distance <= pair.cutoff ? work.completed : work.abandoned);
+    return distance;
+}
+
+}  // namespace sketchwarp

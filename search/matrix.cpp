@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <bit>
+
+#include "core/parallel.hpp"
+#include "kernels/lanes.hpp"
+#include "kernels/point_cost.hpp"
+#include "kernels/registry.hpp"
+#include "search/arguments.hpp"
+#include "sketchwarp/dtw.hpp"
+#include "sketchwarp/search.hpp"
+
+namespace sketchwarp {
+namespace {
+
+constexpr std::size_t largest_tile = 16;
+constexpr std::size_t most_cells_in_memory = (std::size_t{1} << 30) / sizeof(double);
+
+/// The columns of a matrix, ready to give whole rows.
+class Columns {
+public:
+    Columns(const Dataset& data, const Options& options, const KernelOptions& resolved)
+        : index_(kernel_for(data, options).prepare(data, resolved)),
+          divide_by_(divisor(resolved.cost, data.dimensions())) {}
+
+    void fill(std::span<const Series> rows, std::span<double> distances) const {
+        Work work;
+        index_->all_distances(rows, distances, work);
+        if (divide_by_ == 1) return;
+        for (double& distance : distances) distance /= divide_by_;
+    }
+
+private:
+    /// With every distance wanted there is nothing to filter, and a few columns would leave most lanes idle.
+    static const Kernel& kernel_for(const Dataset& data, const Options& options) {
+        if (options.kernel != "auto") return find_kernel(options.kernel);
+        return data.size() < 8 && data.points() >= 64 * data.size() ? simd_pair_kernel() : simd_kernel();
+    }
+
+    std::unique_ptr<const KernelIndex> index_;
+    double divide_by_;
+};
+
+}  // namespace
+
+void distance_matrix(const Dataset& a, const Dataset& b, const Options& options, const RowSink& sink,
+                     const Progress& progress) {
+    require_same_dimensions(a.dimensions(), b.dimensions());
+    if (a.empty() || b.empty()) return;
+    const Columns columns(b, options, resolve(options, default_cost(a.kind() == Dataset::Kind::sketches ? a : b)));
+    const std::vector<Series> rows = views_of(a);
+
+    // Each round fills a tile of rows for each of a few tasks a thread, and hands them over in order.
+    constexpr std::size_t cells_a_tile = std::size_t{1} << 16;
+    const std::size_t threads = choose_threads(options.threads);
+    const std::size_t tasks = threads == 1 ? 1 : 4 * threads;
+    const std::size_t tile =
+        std::clamp<std::size_t>(std::min(cells_a_tile / b.size(), a.size() / tasks), 1, largest_tile);
+    std::vector<double> distances(std::min(tile * tasks, a.size()) * b.size());
+    for (std::size_t done = 0; done < a.size();) {
+        const std::size_t count = std::min(tile * tasks, a.size() - done);
+        parallel_for((count + tile - 1) / tile, threads, [&](std::size_t task, std::size_t /*thread*/) {
+            const std::size_t first = task * tile;
+            const std::size_t size = std::min(tile, count - first);
+            columns.fill(std::span(rows).subspan(done + first, size),
+                         std::span(distances).subspan(first * b.size(), size * b.size()));
+        });
+        sink(std::span(distances).first(count * b.size()));
+        done += count;
+        if (progress) progress(done, a.size());
+    }
+}
+
+void distance_matrix(const Dataset& data, const Options& options, const RowSink& sink, const Progress& progress) {
+    const std::size_t size = data.size();
+    if (size == 0 || size > most_cells_in_memory / size) return distance_matrix(data, data, options, sink, progress);
+    const KernelOptions resolved = resolve(options, default_cost(data));
+
+    // In order of length, each slab of columns meets the rows up to its own end; the rest is mirrored.
+    const std::vector<std::size_t> order = sorted_by_length(data, 0, size);
+    std::vector<Series> rows(size);
+    std::ranges::transform(order, rows.begin(), [&](std::size_t index) { return data[index]; });
+    const std::size_t width = std::bit_floor(std::clamp<std::size_t>(size / 8, 1, 128));
+    const std::size_t slabs = (size + width - 1) / width;
+
+    std::vector<double> matrix(size * size);
+    const auto fill_slab = [&](std::size_t task, std::size_t /*thread*/) {
+        // Large and small slabs take turns, so that progress is even.
+        const std::size_t left = (task % 2 == 0 ? slabs - 1 - task / 2 : task / 2) * width;
+        const auto indices = std::span(order).subspan(left, std::min(width, size - left));
+        const Dataset slab = data.select(indices);
+        const Columns columns(slab, options, resolved);
+        std::vector<double> distances(largest_tile * slab.size());
+        // The last row is left out: its own distance is 0, and its others are mirrored.
+        for (std::size_t top = 0, end = left + slab.size() - 1; top < end; top += largest_tile) {
+            const std::size_t count = std::min(largest_tile, end - top);
+            columns.fill(std::span(rows).subspan(top, count), std::span(distances).first(count * slab.size()));
+            for (std::size_t r = 0; r < count; ++r) {
+                for (std::size_t c = 0; c < slab.size(); ++c) {
+                    const std::size_t row = order[top + r];
+                    matrix[row * size + indices[c]] = matrix[indices[c] * size + row] = distances[r * slab.size() + c];
+                }
+            }
+        }
+    };
+    parallel_for(slabs, options.threads, fill_slab, progress);
+    sink(matrix);
+}
+
+}  // namespace sketchwarp

@@ -1,0 +1,153 @@
+#include <numeric>
+
+#include "sketchwarp/error.hpp"
+#include "sketchwarp/generate.hpp"
+#include "tests/support/agreement.hpp"
+#include "tests/support/series.hpp"
+
+namespace sketchwarp {
+namespace {
+
+using namespace testing;
+
+/// New walks, mixed with copies of the series in `models`: exact, with one value an ulp away, with a point repeated or
+/// dropped, or shifted by a hair. Those make the ties and near-ties on which a filter's margin would fail.
+void add_series(Dataset& data, const Dataset& models, std::size_t count, const Walks& walks, Random& random,
+                std::size_t shortest, std::size_t longest) {
+    const std::size_t dimensions = data.dimensions();
+    for (std::size_t i = 0; i < count; ++i) {
+        if (models.empty() || random.chance(0.5)) {
+            data.add(walks.make(random, shortest + random.below(longest - shortest + 1), dimensions));
+            continue;
+        }
+        const Series model = models[random.below(models.size())];
+        std::vector<double> values(model.values.begin(), model.values.end());
+        const std::size_t point = random.below(model.length());
+        const std::size_t change = random.below(4);
+        if (change == 1) {
+            double& value = values[random.below(values.size())];
+            value = walks.whole ? value + 1 : std::nextafter(value, infinity);
+        } else if (change == 2 && shortest < longest) {
+            values.insert(values.begin() + point * dimensions, model.point(point), model.point(point + 1));
+        } else if (change == 3) {
+            const double shift = walks.whole ? random.below(5) : walks.range * std::exp2(-random.uniform(4, 20));
+            for (double& value : values) value += shift;
+        }
+        data.add(values);
+    }
+}
+
+struct Shape {
+    std::size_t most_references;
+    std::size_t most_points;
+    int trials;
+};
+
+void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed) {
+    Random random(seed);
+    const char* const more = std::getenv("SKETCHWARP_TRIALS");
+    for (int trial = 0; trial < shape.trials * (more != nullptr ? std::atoi(more) : 1); ++trial) {
+        const std::size_t dimensions = std::array{1, 1, 2, 2, 3, 7}[random.below(6)];
+        const std::size_t longest = 1 + random.below(shape.most_points);
+        const std::size_t shortest = random.chance(0.4) ? longest : 1 + random.below(longest);
+        Dataset references(dimensions);
+        add_series(references, references, 1 + random.below(shape.most_references), walks, random, shortest, longest);
+        Dataset queries(dimensions);
+        add_series(queries, references, 2, walks, random, shortest, longest);
+        // A query may come from another world than the references.
+        const Walks& other = random.chance(0.3) ? awkward_walks[random.below(awkward_walks.size())] : walks;
+        queries.add(other.make(random, 1 + random.below(shape.most_points), dimensions));
+
+        const std::size_t k =
+            std::min(std::array<std::size_t, 6>{1, 1, 2, 7, 40, SIZE_MAX}[random.below(6)], references.size());
+        const Options options{.cost = random_cost(random), .window = random_window(random), .threads = 1};
+        INFO(walks.name << ", trial " << trial << ", N " << references.size() << ", lengths " << shortest << " to "
+                        << longest << ", dimensions " << dimensions << ", k " << k << ", " << name_of(*options.cost)
+                        << ", window " << options.window.text());
+        check_kernels_agree(references, queries, k, options);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("every kernel gives naive's neighbours") {
+    for (std::uint64_t seed = 0; const Walks& walks : awkward_walks) {
+        check_random_jobs(walks, {.most_references = 70, .most_points = 6, .trials = 12}, ++seed);
+        check_random_jobs(walks, {.most_references = 140, .most_points = 40, .trials = 5}, ++seed);
+        check_random_jobs(walks, {.most_references = 12, .most_points = 170, .trials = 3}, ++seed);
+        check_random_jobs(walks, {.most_references = 2500, .most_points = 8, .trials = 1}, ++seed);
+    }
+}
+
+TEST_CASE("a filter keeps a neighbour whose bound is its distance") {
+    // Between constant series boxes lose nothing, so only the margins stand between a filter and a wrong answer.
+    Random random(5);
+    for (int trial = 0; trial < 40; ++trial) {
+        const std::size_t dimensions = 1 + random.below(3);
+        const std::size_t length = 20 + random.below(50);
+        const double centre = random.uniform(-100, 100);
+        const double distance = std::exp2(random.uniform(-12, 6));
+        Dataset references(dimensions);
+        for (const double end : {-200.1, 200.1}) references.add(std::vector(length * dimensions, end));
+        for (int i = 0; i < 40; ++i) {
+            const double side = random.chance(0.5) ? 1 : -1;
+            references.add(std::vector(length * dimensions, centre + side * distance * (1 + 1e-13 * random.below(9))));
+        }
+        Dataset queries(dimensions);
+        queries.add(std::vector(length * dimensions, centre));
+        check_kernels_agree(references, queries, 1 + random.below(3), {.cost = random_cost(random), .threads = 1});
+    }
+}
+
+TEST_CASE("threads change nothing, whether they split the queries or the references") {
+    const std::size_t query_count = GENERATE(1, 5);
+    const Dataset references = generate_sketches(query_count == 1 ? 3000 : 300, 1);
+    const Dataset queries = generate_sketches(query_count, 2);
+    const SearchResult expected = Index(references, {.kernel = "naive", .threads = 1}).search(queries, 7);
+    for_each_kernel({.threads = 2}, [&](const Options& options) {
+        CHECK((Index(references, options).search(queries, 7).neighbours == expected.neighbours));
+    });
+}
+
+TEST_CASE("more threads than references") {
+    Random random(3);
+    Dataset references;
+    for (int i = 0; i < 3; ++i) references.add(awkward_walks[5].make(random, 1200, 1));
+    const Dataset queries = references.select(std::vector<std::size_t>{1});
+    check_kernels_agree(references, queries, 3, {.window = Window::of_radius(20), .threads = 4});
+}
+
+TEST_CASE("references in several chunks") {
+    Random random(4);
+    Dataset references(2);
+    add_series(references, references, 26000, awkward_walks[0], random, 2, 5);
+    Dataset queries(2);
+    add_series(queries, references, 2, awkward_walks[0], random, 2, 5);
+    check_kernels_agree(references, queries, 5, {.cost = Cost::mean_abs, .threads = 1});
+}
+
+TEST_CASE("the pruned search drops most sketches unseen") {
+    if (supported_isas().size() == 1) return;
+    const Dataset references = generate_sketches(4000, 1);
+    const Work work = Index(references, {.kernel = "simd-pruned"}).search(generate_sketches(10, 2), 1).work;
+    CHECK(work.dropped_by_filter > work.candidates / 2);
+}
+
+TEST_CASE("a search refuses what makes no sense") {
+    const Dataset references = generate_sketches(3, 1);
+    const Dataset empty;
+    const Index index(references);
+    CHECK_THROWS_WITH(index.search(references, 0), ContainsSubstring("at least 1"));
+    CHECK_THROWS_WITH(index.search(references, 4), ContainsSubstring("more than the 3 references"));
+    CHECK_THROWS_WITH(index.search(Dataset(3), 1), ContainsSubstring("mismatched dimensions"));
+    CHECK_THROWS_AS(Index(references, {.kernel = "fast"}), UsageError);
+    CHECK_THROWS_AS(Index(empty), Error);
+}
+
+TEST_CASE("an exception from the progress callback stops a search") {
+    const Dataset references = generate_sketches(200, 1);
+    const auto interrupt = [](std::size_t, std::size_t) { throw std::range_error("stop"); };
+    CHECK_THROWS_AS(Index(references, {.threads = 1}).search(references, 1, interrupt), std::range_error);
+}
+
+}  // namespace sketchwarp
