@@ -16,6 +16,13 @@ std::string rounded(double value) {
     return fmt::format("{}{}", value < 0 ? "-" : "", digits);
 }
 
+std::string two_places(double value) {
+    // Adding zero turns -0 into 0.
+    return std::isnan(value) ? "" : fmt::format("{:.2f}", std::round(100 * value) / 100 + 0.0);
+}
+
+std::string percentage(double share) { return std::isnan(share) ? "" : fmt::format("{:.1f}%", 100 * share); }
+
 std::string duration(double seconds) {
     if (std::isnan(seconds)) return "";
     constexpr std::array units{"s", "ms", "µs", "ns"};

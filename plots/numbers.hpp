@@ -8,6 +8,12 @@ namespace sketchwarp::plots {
 /// Three significant digits, or a whole number with commas: 0.0123, 45.6, 12,345. A missing value is empty.
 std::string rounded(double value);
 
+/// With two decimal places, as for an exponent.
+std::string two_places(double value);
+
+/// A share of 1, such as 17.4%.
+std::string percentage(double share);
+
 /// With the unit that suits it: 12.3 ns, 4.5 ms, 2.1 s.
 std::string duration(double seconds);
 

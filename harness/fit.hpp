@@ -1,0 +1,32 @@
+// Measured growth against theory. docs/experiments.md states the rule for the verdicts.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <string_view>
+
+#include "harness/kind.hpp"
+#include "harness/regression.hpp"
+
+namespace sketchwarp::harness {
+
+/// How far an exponent may lie from its theory and still agree.
+inline constexpr double exponent_tolerance = 0.15;
+
+struct Theory {
+    double exponent = 0;
+    bool upper_bound = false;
+    /// For an upper bound: an exponent above the theory's that is explained by pruning which weakens.
+    double explained = -HUGE_VAL;
+};
+
+/// One of "agrees", "below the bound", "disagrees" and "too noisy".
+std::string_view verdict(const Estimate& exponent, const Theory& theory);
+
+/// Rows of fits.csv: the exponent of each measure that has a theory, in each varied number, for each curve.
+Records fit_exponents(const plots::Sweep& sweep, std::span<const Key> keys);
+
+/// Rows of models.csv: seconds a query = a·N·q·l + b·N·log2(k) + c, for each kernel of each experiment's searches.
+Records fit_search_models(std::span<const plots::Sweep> sweeps);
+
+}  // namespace sketchwarp::harness

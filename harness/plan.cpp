@@ -1,0 +1,275 @@
+#include "harness/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace sketchwarp::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The settings in force, by the exact name of their key.
+using Chosen = std::map<std::string, Setting>;
+
+/// A fault on the command line is bad usage; one in a file is bad data.
+[[noreturn]] void refuse(const Setting& setting, std::string_view cause) {
+    if (setting.place == "--set") fail<UsageError>("--set: {}", cause);
+    fail("{}: {}", setting.place, cause);
+}
+
+std::vector<std::string_view> views_of(const Names& names) { return {names.begin(), names.end()}; }
+
+/// The keys that take one value and are no variables. The first three belong at the top of a file.
+std::vector<Key> control_keys(std::span<const Kind> kinds) {
+    Names kind_names;
+    for (const Kind& kind : kinds) kind_names.push_back(kind.name);
+    const auto known_format = [](const std::string& value) {
+        if (value != "1") fail("this release reads format 1, not '{}'", value);
+        return value;
+    };
+    return {{"format", "", "1", known_format},
+            {"title", ""},
+            {"description", ""},
+            {"name", ""},
+            {"kind", "", "search", {}, kind_names},
+            {"repetitions", "", "5", whole_number(1, 10'000)},
+            {"min_seconds", "", "0.01", number_between(0, 3600)},
+            {"exponents", "", "true", {}, {"true", "false"}}};
+}
+
+/// Letter case matters only between keys that differ in nothing else, as n and N do.
+const Key* find_key(std::span<const Key> keys, const std::string& name) {
+    auto found = std::ranges::find(keys, name, &Key::name);
+    if (found == keys.end())
+        found = std::ranges::find(keys, lower_case(name), [](const Key& key) { return lower_case(key.name); });
+    return found == keys.end() ? nullptr : &*found;
+}
+
+void require_known(const Settings& settings, std::span<const Key> keys) {
+    std::vector<std::string_view> names;
+    for (const Key& key : keys) {
+        if (std::ranges::find(names, key.name) == names.end()) names.push_back(key.name);
+    }
+    std::set<const Key*> seen;
+    for (const Setting& setting : settings) {
+        const Key* key = find_key(keys, setting.key);
+        if (key == nullptr) refuse(setting, unknown_name_message("key", setting.key, names));
+        if (!seen.insert(key).second) refuse(setting, fmt::format("{} is set twice", key->name));
+    }
+}
+
+Setting checked(Setting setting, const Key& key) {
+    if (!key.choices.empty() && setting.values.size() == 1 && lower_case(setting.values.front()) == "all")
+        return {setting.key, key.choices, setting.place, true};
+    try {
+        for (std::string& value : setting.values) {
+            if (key.check) {
+                value = key.check(value);
+            } else if (!key.choices.empty()) {
+                value = key.choices[find_name("value", value, views_of(key.choices))];
+            }
+        }
+    } catch (const Error& error) {
+        refuse(setting, fmt::format("{}: {}", key.name, error.what()));
+    }
+    return setting;
+}
+
+/// Later layers win. Settings of other keys than these are passed over.
+Chosen choose(std::initializer_list<const Settings*> layers, std::span<const Key> keys) {
+    Chosen chosen;
+    for (const Key& key : keys) {
+        if (!key.fallback.empty()) chosen[key.name] = {key.name, {key.fallback}, ""};
+    }
+    for (const Settings* layer : layers) {
+        for (const Setting& setting : *layer) {
+            if (const Key* key = find_key(keys, setting.key)) chosen[key->name] = checked(setting, *key);
+        }
+    }
+    return chosen;
+}
+
+Point single_values(const Chosen& chosen) {
+    Point values;
+    for (const auto& [name, setting] : chosen) {
+        if (setting.values.size() > 1) refuse(setting, fmt::format("{} takes one value, not a list", name));
+        values.set(name, setting.values.front());
+    }
+    return values;
+}
+
+/// Without defaults, and with "all" left as it is, since both may change with the program or the machine.
+std::string spelled_out(const Chosen& chosen) {
+    std::string text;
+    for (const auto& [name, setting] : chosen) {
+        if (setting.place.empty()) continue;
+        for (const std::string& value : setting.is_all ? Names{"all"} : setting.values)
+            text += fmt::format("{}={}\n", name, value);
+    }
+    return text;
+}
+
+class Planner {
+public:
+    Planner(const Settings& overrides, std::span<const Kind> kinds, Context& context)
+        : overrides_(overrides), kinds_(kinds), context_(context), controls_(control_keys(kinds)) {}
+
+    Experiment plan(Config config) {
+        Experiment experiment{std::move(config)};
+        const Section& top = experiment.config.top;
+        const Point heading = single_values(choose({&top.settings, &overrides_}, controls_));
+        experiment.title = heading.has("title") ? heading.text("title") : experiment.config.name;
+        experiment.description = heading.text("description");
+
+        std::vector<Section> sections = experiment.config.sweeps;
+        if (sections.empty()) sections.push_back({{}, {}, top.place});
+        std::vector<Key> known = controls_;
+        for (const Section& section : sections) {
+            experiment.sweeps.push_back(start_sweep(experiment, section));
+            for (Key& key : keys_of(*experiment.sweeps.back().kind)) {
+                if (std::ranges::find(known, key.name, &Key::name) == known.end()) known.push_back(std::move(key));
+            }
+        }
+        require_known(top.settings, known);
+        met_.insert(met_.end(), known.begin(), known.end());
+        for (std::size_t i = 0; i < sections.size(); ++i) add_points(experiment, sections[i], experiment.sweeps[i]);
+        return experiment;
+    }
+
+    /// The keys that had a meaning in some config.
+    const std::vector<Key>& keys_met() const { return met_; }
+
+private:
+    PlannedSweep start_sweep(const Experiment& experiment, const Section& section) const {
+        const Point control =
+            single_values(choose({&experiment.config.top.settings, &section.settings, &overrides_}, controls_));
+        const PlannedSweep sweep{control.has("name") || experiment.config.sweeps.size() < 2
+                                     ? control.text("name")
+                                     : fmt::format("sweep {}", experiment.sweeps.size() + 1),
+                                 &*std::ranges::find(kinds_, control.text("kind"), &Kind::name),
+                                 control.count("repetitions"), control.number("min_seconds"),
+                                 control.text("exponents") == "true"};
+        if (std::ranges::find(experiment.sweeps, sweep.name, &PlannedSweep::name) != experiment.sweeps.end())
+            fail("{}: another sweep is named '{}'", section.place, sweep.name);
+        std::vector<Key> known = keys_of(*sweep.kind);
+        known.insert(known.end(), controls_.begin() + 3, controls_.end());
+        require_known(section.settings, known);
+        return sweep;
+    }
+
+    void add_points(Experiment& experiment, const Section& section, PlannedSweep& sweep) {
+        const Section& top = experiment.config.top;
+        const std::vector<Key> keys = keys_of(*sweep.kind);
+        std::vector<Settings> cases = section.cases.empty() ? top.cases : section.cases;
+        if (cases.empty()) cases.emplace_back();
+        experiment.request += fmt::format("[{}] {} {} {} {}\n", sweep.name, sweep.kind->name, sweep.repetitions,
+                                          sweep.min_seconds, sweep.exponents);
+        Names names;
+        for (const Key& key : keys) names.push_back(key.name);
+        std::set<Names> seen;
+        for (const Settings& alternative : cases) {
+            require_known(alternative, keys);
+            const Chosen chosen = choose({&top.settings, &section.settings, &alternative, &overrides_}, keys);
+            experiment.request += spelled_out(chosen);
+            const std::size_t size = count_points(chosen, sweep, section);
+            for (std::size_t index = 0; index < size; ++index) {
+                Point point = point_at(index, chosen, keys, experiment.config.path.parent_path());
+                try {
+                    if (sweep.kind->settle) sweep.kind->settle(point, context_);
+                } catch (const Error& error) {
+                    fail("{}: {}", alternative.empty() ? section.place : alternative.front().place, error.what());
+                }
+                if (seen.insert(point.texts(names)).second) sweep.points.push_back(std::move(point));
+            }
+        }
+    }
+
+    std::size_t count_points(const Chosen& chosen, const PlannedSweep& sweep, const Section& section) {
+        std::size_t size = 1;
+        for (const auto& entry : chosen) size = std::min(size * entry.second.values.size(), max_rows + 1);
+        rows_ += size * sweep.repetitions;
+        if (rows_ > max_rows)
+            fail("{}: the points times their repetitions pass the limit of {} rows a run", section.place, max_rows);
+        return size;
+    }
+
+    Point point_at(std::size_t index, const Chosen& chosen, const std::vector<Key>& keys,
+                   const fs::path& config_folder) const {
+        Point point;
+        for (const Key& key : keys) point.set(key.name, "");
+        for (std::size_t turn = 0; turn < keys.size(); ++turn) {
+            const Key& key = keys[(keys.size() - turn) % keys.size()];
+            const auto found = chosen.find(key.name);
+            if (found == chosen.end()) continue;
+            const Setting& setting = found->second;
+            const std::string& value = setting.values[index % setting.values.size()];
+            index /= setting.values.size();
+            point.set(key.name, value);
+            if (key.is_path) point.files[key.name] = find_file(setting, value, config_folder);
+        }
+        return point;
+    }
+
+    fs::path find_file(const Setting& setting, const std::string& name, const fs::path& config_folder) const {
+        const fs::path near = setting.place == "--set" ? fs::path(name) : config_folder / name;
+        for (const fs::path& path : {near, context_.data_folder() / name}) {
+            if (fs::exists(path)) return path;
+        }
+        fail("{}: {}: there is no {}, nor is it in the data folder {}", setting.place, setting.key, near.string(),
+             context_.data_folder().string());
+    }
+
+    const Settings& overrides_;
+    std::span<const Kind> kinds_;
+    Context& context_;
+    std::vector<Key> controls_;
+    std::vector<Key> met_;
+    std::size_t rows_ = 0;
+};
+
+}  // namespace
+
+std::vector<Key> keys_of(const Kind& kind) {
+    std::vector<Key> keys = kind.keys;
+    keys.push_back({.name = "seed",
+                    .label = "Seed",
+                    .fallback = "1",
+                    .check = whole_number(0, UINT32_MAX),
+                    .fit = Key::Fit::none});
+    return keys;
+}
+
+std::vector<Experiment> plan_experiments(std::vector<Config> configs, const Settings& overrides,
+                                         std::span<const Kind> kinds, Context& context) {
+    Planner planner(overrides, kinds, context);
+    std::vector<Experiment> experiments;
+    std::set<std::string> names;
+    for (Config& config : configs) {
+        if (!names.insert(config.name).second) fail<UsageError>("two configs are named '{}'", config.name);
+        experiments.push_back(planner.plan(std::move(config)));
+    }
+    require_known(overrides, planner.keys_met());
+    return experiments;
+}
+
+Names variables_of(std::span<const Experiment> experiments) {
+    Names all;
+    std::set<std::string> used;
+    for (const Experiment& experiment : experiments) {
+        for (const PlannedSweep& sweep : experiment.sweeps) {
+            for (const Point& point : sweep.points) {
+                plots::extend_columns(all, {static_cast<const Record*>(&point), 1});
+                for (const auto& [name, value] : point.fields()) {
+                    if (!value.empty()) used.insert(name);
+                }
+            }
+        }
+    }
+    std::erase_if(all, [&](const std::string& name) { return !used.contains(name); });
+    return all;
+}
+
+}  // namespace sketchwarp::harness

@@ -1,0 +1,57 @@
+// The folder of a run: what may be written there, and rows that outlive a kill.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "harness/kind.hpp"
+#include "sketchwarp/read.hpp"
+
+namespace sketchwarp::harness {
+
+/// Holds a folder against other runs while it lives. Throws Error if another has it.
+class FolderLock {
+public:
+    explicit FolderLock(const std::filesystem::path& folder);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock();
+
+private:
+    int descriptor_;
+};
+
+/// Makes the folder ready for the run that these rows of run.csv describe, and writes that file.
+/// Results of the same experiments stay, to be resumed, if they come from the same program, CPU and data; if not,
+/// they move to earlier/<number>. Throws Error, and changes nothing, if the folder holds any other results.
+void claim_folder(const std::filesystem::path& folder, Records run, const Notes& notes);
+
+/// results.csv and details.csv, to which each trial is added as soon as it ends.
+class ResultLog {
+public:
+    /// Takes up the rows that are there, but for one that a kill cut short.
+    ResultLog(const std::filesystem::path& folder, const Names& variables);
+
+    /// A trial is known by its experiment, sweep, point and repetition.
+    bool has(const Record& trial) const;
+    void add(const Record& trial, const Point& point, const Trial& outcome);
+
+private:
+    struct File {
+        std::filesystem::path path;
+        Names columns;
+
+        void append(const Records& rows);
+    };
+
+    File results_;
+    File details_;
+    std::set<Names> done_;
+};
+
+/// The sweeps in a folder's results.csv. Throws Error if there are none, or if the format is unknown.
+std::vector<plots::Sweep> load_sweeps(const std::filesystem::path& folder);
+
+}  // namespace sketchwarp::harness

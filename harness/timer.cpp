@@ -1,0 +1,57 @@
+// The one place that drives Google Benchmark.
+#include <benchmark/benchmark.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "harness/kind.hpp"
+
+namespace sketchwarp::harness {
+namespace {
+
+class MeanTime : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context&) override { return true; }
+    void ReportRuns(const std::vector<Run>& runs) override {
+        const auto calls = static_cast<double>(runs.front().iterations);
+        real = runs.front().real_accumulated_time / calls;
+        cpu = runs.front().cpu_accumulated_time / calls;
+    }
+
+    double real = 0;
+    /// Of all threads together.
+    double cpu = 0;
+};
+
+long preemptions() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nivcsw;
+}
+
+}  // namespace
+
+double Trial::time(const std::function<void()>& body) const {
+    std::exception_ptr failure;
+    const auto loop = [&](benchmark::State& state) {
+        try {
+            while (state.KeepRunning()) body();
+        } catch (...) {
+            failure = std::current_exception();
+            state.SkipWithError("the body threw");
+        }
+    };
+    // To Google Benchmark a time of 0 means its own default, half a second.
+    const double least = std::max(min_seconds, 1e-9);
+    benchmark::RegisterBenchmark("trial", loop)->MinTime(least)->Repetitions(1)->UseRealTime()->MeasureProcessCPUTime();
+    const long preempted_before = preemptions();
+    MeanTime reporter;
+    benchmark::RunSpecifiedBenchmarks(&reporter, "trial");
+    benchmark::ClearRegisteredBenchmarks();
+    if (failure) std::rethrow_exception(failure);
+    // Time that went to other programs is not the body's, and would weigh most on the longest points.
+    return preemptions() > preempted_before ? std::min(reporter.real, reporter.cpu) : reporter.real;
+}
+
+}  // namespace sketchwarp::harness

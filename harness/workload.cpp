@@ -1,0 +1,233 @@
+#include "harness/workload.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "core/fail.hpp"
+#include "core/random.hpp"
+#include "io/series/file_names.hpp"
+#include "sketchwarp/features.hpp"
+#include "sketchwarp/generate.hpp"
+
+namespace sketchwarp::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_size = 10'000'000;
+/// In the references and queries together: 4 GB.
+constexpr double max_values = 5e8;
+
+void set_default(Point& point, std::string_view name, Cell value) {
+    if (!point.has(name)) point.set(name, std::move(value));
+}
+
+/// The data folder holds the files in a subfolder of this name, or directly.
+fs::path folder_of(const Context& context, const char* collection) {
+    const fs::path inner = context.data_folder() / collection;
+    return fs::is_directory(inner) ? inner : context.data_folder();
+}
+
+/// Without any of the course's files, generated sketches stand in for them.
+void find_course(Point& point, Context& context) {
+    set_default(point, "dataset", "large");
+    const bool small = point.text("dataset") == "small";
+    if (!small && point.text("dataset") != "large")
+        fail("dataset: the course has 'small' and 'large', not '{}'", point.text("dataset"));
+    const fs::path folder = folder_of(context, "course");
+    const std::array files{folder / "trainingset.txt", folder / "trainingsetverylarge.txt", folder / "testset.txt"};
+    if (std::ranges::any_of(files, [](const fs::path& file) { return fs::exists(file); })) {
+        point.files = {{"references", files[small ? 0 : 1]}, {"queries", files[2]}};
+        return;
+    }
+    context.remarks.insert(
+        fmt::format("The course files are not in {}, so generated sketches stand in for them", folder.string()));
+    point.set("workload", "generated");
+    point.set("published_error_rate", "");
+    set_default(point, "N", small ? 1000 : 10'000);
+    set_default(point, "query_count", 500);
+}
+
+void find_ucr(Point& point, const Context& context) {
+    const std::string& name = point.text("dataset");
+    if (name.empty()) fail("the workload ucr needs a dataset, such as GunPoint");
+    const fs::path folder = folder_of(context, "ucr") / name;
+    if (!fs::is_directory(folder))
+        fail("there is no {}; name the folder of the UCR archive with --data", folder.string());
+    point.files = {{"references", folder / (name + "_TRAIN.tsv")}, {"queries", folder / (name + "_TEST.tsv")}};
+}
+
+/// With no file of queries, that part is empty.
+const DatasetPair& read_files(const Point& point, Context& context) {
+    const fs::path& references = point.files.at("references");
+    const fs::path queries = point.files.contains("queries") ? point.files.at("queries") : "";
+    const Comparison comparison{!Features::parse(point.text("features")).normalises(), true};
+    Names key = point.texts({"dimensions", "label_column", "missing", "limit"});
+    key.insert(key.end(), {references.string(), queries.string(), std::to_string(comparison.positions)});
+    const auto options_for = [&](const fs::path& path) {
+        ReadOptions options{.notes = [&](std::string_view note) { context.remarks.emplace(note); }};
+        if (point.has("dimensions")) options.dimensions = point.count("dimensions");
+        if (point.has("limit")) options.limit = point.count("limit");
+        if (point.has("missing")) options.missing = parse_missing(point.text("missing"));
+        if (point.has("label_column") && !has_ucr_name(path))
+            options.label_column = parse_label_column(point.text("label_column"));
+        return options;
+    };
+    return context.remember("files", key, [&] {
+        if (!queries.empty())
+            return read_pair(references, queries, options_for(references), options_for(queries), comparison);
+        Input input = read_input(references, options_for(references));
+        require_comparable(input, comparison);
+        return DatasetPair{std::move(input.dataset), Dataset()};
+    });
+}
+
+/// Returns the number of dimensions.
+double settle_files(Point& point, Context& context) {
+    const DatasetPair& data = read_files(point, context);
+    const bool holds_out = data.queries.empty();
+    const std::size_t queries = holds_out ? data.references.size() - 1 : data.queries.size();
+    set_default(point, "query_count", holds_out ? std::clamp<std::size_t>(queries / 5, 1, 100) : queries);
+    if (point.count("query_count") > queries)
+        fail("query_count = {} is more than the {} that the data can give", point.text("query_count"), queries);
+    const std::size_t references = data.references.size() - (holds_out ? point.count("query_count") : 0);
+    set_default(point, "N", references);
+    if (point.count("N") > references) fail("N = {} is more than the {} references", point.text("N"), references);
+    return static_cast<double>(data.references.dimensions());
+}
+
+/// Returns the number of dimensions.
+double settle_generated(Point& point) {
+    set_default(point, "N", 100);
+    set_default(point, "query_count", 4);
+    if (point.text("workload") != "walks") {
+        if (point.has("dimensions") && point.count("dimensions") != 2) fail("dimensions: sketches have 2");
+        return 2;
+    }
+    set_default(point, "dimensions", 1);
+    set_default(point, "m", 100);
+    set_default(point, "n", 100);
+    return point.number("dimensions");
+}
+
+Dataset random_walks(std::size_t count, std::size_t length, std::size_t dimensions, std::uint64_t seed) {
+    Random random(seed);
+    Dataset walks(dimensions);
+    walks.reserve(count, count * length);
+    std::vector<double> values(length * dimensions);
+    for (std::size_t series = 0; series < count; ++series) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = (i < dimensions ? 0 : values[i - dimensions]) + random.normal();
+        walks.add(values);
+    }
+    return walks;
+}
+
+/// Linear in time. Whole numbers stay whole, so that the same kernels apply. A length of 0 changes nothing.
+Dataset resampled(Dataset data, std::size_t length) {
+    if (length == 0) return data;
+    const bool whole = std::ranges::all_of(data.values(), [](double value) { return value == std::round(value); });
+    Dataset result(data.dimensions(), data.kind());
+    std::vector<double> values;
+    for (std::size_t index = 0; index < data.size(); ++index) {
+        const Series series = data[index];
+        const std::size_t last = series.length() - 1;
+        values.clear();
+        for (std::size_t i = 0; i < length; ++i) {
+            const double place = length == 1 ? 0 : static_cast<double>(i * last) / static_cast<double>(length - 1);
+            const auto before = static_cast<std::size_t>(place);
+            for (std::size_t d = 0; d < series.dimensions; ++d) {
+                const double value = std::lerp(series.point(before)[d], series.point(std::min(before + 1, last))[d],
+                                               place - static_cast<double>(before));
+                values.push_back(whole ? std::round(value) : value);
+            }
+        }
+        result.add(values, data.label(index));
+    }
+    return result;
+}
+
+/// `count` series in their own order, after `skip` others of a seeded shuffle; a smaller count gives a subset.
+Dataset subsample(const Dataset& data, std::size_t skip, std::size_t count, std::uint64_t seed) {
+    std::vector<std::size_t> indices(data.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    Random(seed).shuffle(indices);
+    const std::span kept = std::span(indices).subspan(skip, count);
+    std::ranges::sort(kept);
+    return data.select(kept);
+}
+
+DatasetPair make_workload(const Point& point, Context& context) {
+    const std::size_t references = point.count("N");
+    const std::size_t queries = point.count("query_count");
+    const std::uint64_t seed = 2 * point.count("seed");
+    if (point.text("workload") == "walks") {
+        return {random_walks(references, point.count("n"), point.count("dimensions"), seed),
+                random_walks(queries, point.count("m"), point.count("dimensions"), seed + 1)};
+    }
+    DatasetPair data;
+    if (point.files.empty()) {
+        data = {generate_sketches(references, seed), generate_sketches(queries, seed + 1)};
+    } else if (const DatasetPair& files = read_files(point, context); files.queries.empty()) {
+        data = {subsample(files.references, queries, references, seed), subsample(files.references, 0, queries, seed)};
+    } else {
+        data = {subsample(files.references, 0, references, seed), subsample(files.queries, 0, queries, seed + 1)};
+    }
+    return {resampled(std::move(data.references), point.count("n")),
+            resampled(std::move(data.queries), point.count("m"))};
+}
+
+}  // namespace
+
+std::vector<Key> workload_keys() {
+    const Check size = whole_number(1, max_size);
+    return {
+        {.name = "workload", .label = "Workload", .choices = {"walks", "sketches", "course", "ucr", "files"}},
+        {.name = "dataset", .label = "Data set", .fit = Key::Fit::none},
+        {.name = "references", .label = "References", .is_path = true},
+        {.name = "queries", .label = "Queries", .is_path = true},
+        {.name = "label_column", .label = "Label column", .choices = {"first", "last", "none"}},
+        {.name = "missing", .label = "Missing values", .choices = {"refuse", "interpolate"}},
+        {.name = "limit", .label = "Series read from a file", .check = size},
+        {.name = "dimensions", .label = "Dimensions", .check = whole_number(1, 10'000), .fit = Key::Fit::upper_bound},
+        {.name = "N", .label = "Number of references N", .check = size},
+        {.name = "query_count", .label = "Number of queries", .check = size},
+        {.name = "length", .label = "Length m = n (points)", .check = size},
+        {.name = "m", .label = "Query length m (points)", .check = size},
+        {.name = "n", .label = "Reference length n (points)", .check = size},
+        {"features", "Features", "raw", [](const std::string& text) { return Features::parse(text).text(); }}};
+}
+
+void settle_workload(Point& point, Context& context) {
+    set_default(point, "workload", point.has("references") ? "files" : "walks");
+    const std::string workload = point.text("workload");
+    if (workload == "files" && !point.has("references")) fail("the workload files needs references");
+    if (workload != "files" && !point.files.empty())
+        fail("references and queries name files, so the workload must be 'files', not '{}'", workload);
+    if (workload == "course") find_course(point, context);
+    if (workload == "ucr") find_ucr(point, context);
+    if (workload == "walks" || workload == "sketches") point.set("dataset", "");
+    if (point.has("length")) {
+        point.set("m", point.text("length"));
+        point.set("n", point.text("length"));
+    }
+    const double dimensions = point.files.empty() ? settle_generated(point) : settle_files(point, context);
+    const std::size_t points = point.count("N") * point.count("n") + point.count("query_count") * point.count("m");
+    if (dimensions * static_cast<double>(points) > max_values)
+        fail("{} points of {} dimensions pass the limit of {:.0f} values", points, dimensions, max_values);
+}
+
+Names workload_identity(const Point& point) {
+    Names identity{point.text("seed")};
+    for (const Key& key : workload_keys()) identity.push_back(point.text(key.name));
+    for (const auto& [key, path] : point.files) identity.push_back(path.string());
+    return identity;
+}
+
+const DatasetPair& load_workload(const Point& point, Context& context) {
+    return context.remember("workload", workload_identity(point), [&] { return make_workload(point, context); });
+}
+
+}  // namespace sketchwarp::harness

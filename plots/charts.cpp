@@ -1,0 +1,244 @@
+#include "plots/charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "plots/numbers.hpp"
+#include "sketchwarp/kernel.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+constexpr std::size_t max_curves = 10;
+/// Of one subject. The tables still hold every point.
+constexpr std::size_t max_figures = 12;
+
+std::string capitalised(std::string text) {
+    if (!text.empty()) text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+    return text;
+}
+
+Figure empty_figure(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+    const LineChart chart{{sweep.label(x), log == Log::x || log == Log::both},
+                          {sweep.label(y), log == Log::y || log == Log::both}};
+    return {sweep.file_name(fmt::format("{} {}", y, x)),
+            capitalised(fmt::format("{} against {}", subject_of(sweep, y), subject_of(sweep, x))), chart};
+}
+
+Mark mark_of(const Sample& sample, const std::string& x, const std::string& y) {
+    const Spread spread = sample.spread(y);
+    return {sample.number(x), spread.median, spread.low, spread.high};
+}
+
+/// A kernel keeps its colour from figure to figure.
+void colour_kernels(std::vector<Curve>& curves) {
+    std::vector<Curve> coloured = curves;
+    for (Curve& curve : coloured) {
+        const auto found = std::ranges::find(kernels(), curve.name, &Kernel::name);
+        if (found == kernels().end()) return;
+        curve.colour = found - kernels().begin();
+    }
+    curves = std::move(coloured);
+}
+
+/// One dashed curve for each theoretical exponent, a little above the highest measured curve that has it.
+std::vector<Curve> theory_curves(const Sweep& sweep, const std::vector<Group>& groups, const std::string& x,
+                                 const std::string& y) {
+    std::map<std::string, Curve> highest;
+    for (const Record& fit : sweep.fits) {
+        const auto group = std::ranges::find(groups, fit.text("setting"), &Group::name);
+        if (fit.text("variable") != x || fit.text("measure") != y || group == groups.end()) continue;
+        Curve curve{fmt::format("theory, slope {:g}", std::round(100 * fit.number("theory")) / 100 + 0.0),
+                    {},
+                    Curve::Style::dashed};
+        double scale = 0;
+        for (const Sample* sample : group->samples) {
+            curve.marks.push_back({sample->number(x), sample->number("theory_" + y)});
+            scale = std::fmax(scale, 1.4 * sample->number(y) / curve.marks.back().y);
+        }
+        for (Mark& mark : curve.marks) mark.y *= scale;
+        Curve& kept = highest[curve.name];
+        if (kept.marks.empty() || kept.marks.back().y < curve.marks.back().y) kept = std::move(curve);
+    }
+    std::vector<Curve> curves;
+    for (auto& [name, curve] : highest) {
+        // Several grey lines cannot be told apart in the legend, so each is named where it runs.
+        if (highest.size() > 1) {
+            curve.marks[curve.marks.size() / 2].note = name.substr(name.find(' ') + 1);
+            curve.name = curves.empty() ? "theory" : "";
+        }
+        curves.push_back(std::move(curve));
+    }
+    return curves;
+}
+
+Names distinct_texts(const Sweep& sweep, const std::string& variable) {
+    std::vector<Group> groups = group_by({variable}, addresses(sweep.samples));
+    Names texts;
+    for (const Group& group : groups) texts.push_back(group.samples.front()->text(variable));
+    return texts;
+}
+
+std::string shown(const Sample& sample, const std::string& measure) {
+    const double value = sample.number(measure);
+    if (std::isnan(value)) return sample.text(measure);
+    return measure.ends_with("seconds") ? duration(value) : rounded(value);
+}
+
+}  // namespace
+
+std::string subject_of(const Sweep& sweep, const std::string& column) {
+    std::string label = sweep.label(column);
+    label.resize(std::min(label.size(), label.rfind(" (")));
+    if (label.size() > 1 && std::islower(static_cast<unsigned char>(label[1])) != 0)
+        label.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(label.front())));
+    return label;
+}
+
+std::vector<Figure> spread_curves(const Figure& figure) {
+    const auto& whole = std::get<LineChart>(figure.chart);
+    std::vector<Curve> guides;
+    std::vector<Curve> measured;
+    for (const Curve& curve : whole.curves) (curve.style == Curve::Style::dashed ? guides : measured).push_back(curve);
+    const std::size_t count = (measured.size() + max_curves - 1) / max_curves;
+    std::vector<Figure> figures;
+    for (std::size_t i = 0; i < std::min(count, max_figures); ++i) {
+        LineChart part{whole.x, whole.y};
+        part.curves.assign(measured.begin() + measured.size() * i / count,
+                           measured.begin() + measured.size() * (i + 1) / count);
+        colour_kernels(part.curves);
+        part.curves.insert(part.curves.end(), guides.begin(), guides.end());
+        const std::string title = count > 1 ? fmt::format("{} ({} of {})", figure.title, i + 1, count) : figure.title;
+        figures.push_back({figure.name, title, std::move(part), figure.caption});
+    }
+    return figures;
+}
+
+std::vector<Figure> curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+    Figure figure = empty_figure(sweep, x, y, log);
+    auto& chart = std::get<LineChart>(figure.chart);
+    const std::vector<Group> groups = sweep.groups_across({x});
+    bool has_whiskers = false;
+    for (const Group& group : groups) {
+        Curve& curve = chart.curves.emplace_back(Curve{group.name});
+        for (const Sample* sample : group.samples) {
+            curve.marks.push_back(mark_of(*sample, x, y));
+            has_whiskers |= curve.marks.back().low < curve.marks.back().high;
+        }
+    }
+    if (has_whiskers) figure.caption = "Medians, with whiskers from the least to the greatest repetition. ";
+    if (log == Log::both) {
+        for (Curve& theory : theory_curves(sweep, groups, x, y)) chart.curves.push_back(std::move(theory));
+    }
+    if (chart.curves.size() > groups.size()) figure.caption += "Theory gives a dashed line's slope, not its height.";
+    return spread_curves(figure);
+}
+
+std::vector<Figure> detail_curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+    Figure figure = empty_figure(sweep, x, y, log);
+    for (const Sample& sample : sweep.samples) {
+        Curve curve{describe(sample.rows.front(), sweep.varied)};
+        for (const Record& row : sample.details) {
+            if (row.has(x) && row.has(y)) curve.marks.push_back({row.number(x), row.number(y)});
+        }
+        if (curve.marks.size() > 40) curve.style = Curve::Style::line;
+        if (!curve.marks.empty()) std::get<LineChart>(figure.chart).curves.push_back(std::move(curve));
+    }
+    return spread_curves(figure);
+}
+
+Figure bars(const Sweep& sweep, const std::string& measure, Log log) {
+    BarChart chart{{}, {sweep.label(measure), log != Log::none}, {Bars{}}};
+    for (const Sample& sample : sweep.samples) {
+        chart.categories.push_back(describe(sample.rows.front(), sweep.varied));
+        chart.series.front().values.push_back(sample.number(measure));
+    }
+    return {sweep.file_name(measure), capitalised(subject_of(sweep, measure)), std::move(chart)};
+}
+
+std::vector<Figure> trade_off(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+    Figure figure = empty_figure(sweep, x, y, log);
+    // Points are joined along a numeric variable, which is noted at each, unless the legend tells them apart better.
+    const Names numbers = sweep.varied_numbers();
+    const bool joined =
+        !numbers.empty() && (numbers.size() == sweep.varied.size() || sweep.samples.size() > max_curves);
+    const Names along = joined ? Names{numbers.front()} : Names{};
+    for (const Group& group : sweep.groups_across(along)) {
+        Curve curve{group.name, {}, joined ? Curve::Style::line_and_marks : Curve::Style::marks};
+        for (const Sample* sample : group.samples) {
+            curve.marks.push_back(mark_of(*sample, x, y));
+            if (joined) curve.marks.back().note = sample->text(along.front());
+        }
+        std::get<LineChart>(figure.chart).curves.push_back(std::move(curve));
+    }
+    if (joined) figure.caption = fmt::format("Each mark shows its {}.", subject_of(sweep, along.front()));
+    return spread_curves(figure);
+}
+
+std::vector<Figure> heat_maps(const Sweep& sweep, const std::string& rows, const std::string& columns,
+                              const std::string& measure, bool logarithmic) {
+    HeatMap map{sweep.label(columns), sweep.label(rows), distinct_texts(sweep, columns), distinct_texts(sweep, rows)};
+    map.scale = {sweep.label(measure), logarithmic};
+    // Milliseconds fit in a cell.
+    const double unit = measure.ends_with("seconds") ? 1000 : 1;
+    if (unit != 1) map.scale.label = capitalised(subject_of(sweep, measure)) + " (ms)";
+    std::vector<Figure> figures;
+    for (const Group& group : sweep.groups_across({rows, columns})) {
+        if (figures.size() == max_figures) break;
+        map.values.assign(map.rows.size() * map.columns.size(), missing);
+        for (const Sample* sample : group.samples) {
+            const auto row = std::ranges::find(map.rows, sample->text(rows)) - map.rows.begin();
+            const auto column = std::ranges::find(map.columns, sample->text(columns)) - map.columns.begin();
+            map.values[row * map.columns.size() + column] = unit * sample->number(measure);
+        }
+        const std::string title = fmt::format("{} over {} and {}{}{}", capitalised(subject_of(sweep, measure)), rows,
+                                              columns, group.name.empty() ? "" : ": ", group.name);
+        figures.push_back({sweep.file_name(fmt::format("{} map {}", measure, group.name)), title, map});
+    }
+    return figures;
+}
+
+TextTable points_table(const Sweep& sweep, const Names& measures) {
+    TextTable table{sweep.file_name("points"), "Every point, as the median of its repetitions.", sweep.varied};
+    table.folded = sweep.samples.size() > 16;
+    for (const Sample& sample : sweep.samples) table.rows.push_back(sample.rows.front().texts(sweep.varied));
+    for (const std::string& measure : measures) {
+        if (!sweep.has(measure)) continue;
+        table.header.push_back(measure.ends_with("seconds") ? capitalised(subject_of(sweep, measure))
+                                                            : sweep.label(measure));
+        for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].push_back(shown(sweep.samples[i], measure));
+    }
+    return table;
+}
+
+TextTable fits_table(const Sweep& sweep) {
+    TextTable table{sweep.file_name("fits"),
+                    "Fitted exponents, with their 95% confidence intervals and verdicts.",
+                    {"Curve", "Measure", "Variable", "Exponent", "Low", "High", "Theory", "Verdict"}};
+    for (const Record& fit : sweep.fits) {
+        Names row = fit.texts({"setting", "measure", "variable"});
+        for (const char* column : {"exponent", "low", "high", "theory"}) row.push_back(two_places(fit.number(column)));
+        row.push_back(fit.text("verdict"));
+        table.rows.push_back(std::move(row));
+    }
+    table.folded = table.rows.size() > 12;
+    return table;
+}
+
+void present_scaling(const Sweep& sweep, Page& page) {
+    std::set<Names> drawn;
+    for (const Record& fit : sweep.fits) {
+        if (drawn.insert(fit.texts({"variable", "measure"})).second)
+            page.add(curves(sweep, fit.text("variable"), fit.text("measure")));
+    }
+    if (drawn.empty() && sweep.has("seconds")) page.add(bars(sweep, "seconds", Log::x));
+    page.add(fits_table(sweep));
+    page.add(points_table(sweep, sweep.samples.front().measures()));
+}
+
+}  // namespace sketchwarp::plots

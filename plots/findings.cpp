@@ -1,0 +1,192 @@
+#include "plots/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "plots/numbers.hpp"
+#include "plots/search_figures.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+/// "a, b and c"
+std::string listed(const Names& items) {
+    std::string text;
+    for (std::size_t i = 0; i < items.size(); ++i)
+        text += fmt::format("{}{}", i == 0 ? "" : i + 1 == items.size() ? " and " : ", ", items[i]);
+    return text;
+}
+
+/// The last of the samples with these values, or null.
+const Sample* last_with(const Sweeps& sweeps, const Record& values) {
+    const Sample* last = nullptr;
+    for (const Sample* sample : samples_of(sweeps)) {
+        if (sample->rows.front().includes(values)) last = sample;
+    }
+    return last;
+}
+
+std::string_view in_words(const std::string& verdict) {
+    if (verdict == "agrees") return "agrees with theory";
+    if (verdict == "disagrees") return "disagrees with theory";
+    return verdict == "too noisy" ? "is too noisy to judge" : "is below the bound";
+}
+
+}  // namespace
+
+Records fits_of(const Sweeps& sweeps) {
+    Records fits;
+    for (const Sweep* sweep : sweeps) fits.insert(fits.end(), sweep->fits.begin(), sweep->fits.end());
+    return fits;
+}
+
+std::vector<const Sample*> samples_of(const Sweeps& sweeps) {
+    std::vector<const Sample*> samples;
+    for (const Sweep* sweep : sweeps) {
+        for (const Sample& sample : sweep->samples) samples.push_back(&sample);
+    }
+    return samples;
+}
+
+std::string sentences(const Names& parts) {
+    std::string text;
+    for (const std::string& part : parts) text.append(text.empty() || part.empty() ? "" : " ").append(part);
+    return text;
+}
+
+std::string tally(const Records& fits, std::string_view subject) {
+    if (fits.empty()) return "";
+    constexpr std::array<std::array<const char*, 3>, 4> verdicts{
+        {{"agrees", "agrees with theory", "agree with theory"},
+         {"below the bound", "is below its bound", "are below their bound"},
+         {"disagrees", "disagrees", "disagree"},
+         {"too noisy", "is too noisy to judge", "are too noisy to judge"}}};
+    Names counts;
+    for (const auto& [verdict, one, many] : verdicts) {
+        const std::size_t count = where(fits, {{"verdict", verdict}}).size();
+        if (count > 0) counts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
+    }
+    return fmt::format("Of {} exponents of time, cells and memory measured {}, {}.", fits.size(), subject,
+                       listed(counts));
+}
+
+std::string exceptions(const Records& fits) {
+    Names parts;
+    for (const char* verdict : {"disagrees", "too noisy"}) {
+        Names items;
+        for (const Record& fit : where(fits, {{"verdict", verdict}})) {
+            items.push_back(fmt::format("{} in {} for {} ({} against {})", fit.text("measure"), fit.text("variable"),
+                                        fit.text(fit.has("setting") ? "setting" : "kernel"),
+                                        two_places(fit.number("exponent")), two_places(fit.number("theory"))));
+        }
+        if (!items.empty()) parts.push_back(fmt::format("The verdict is “{}” on {}.", verdict, listed(items)));
+    }
+    return sentences(parts);
+}
+
+std::string memory_findings(const Sweeps& sweeps) {
+    const Sample* matrix = nullptr;
+    for (const Sample* sample : samples_of(sweeps)) {
+        if (sample->text("kernel") == "naive" &&
+            (matrix == nullptr || sample->number("bytes") > matrix->number("bytes")))
+            matrix = sample;
+    }
+    if (matrix == nullptr) return "";
+    const Sample* row =
+        last_with(sweeps, {{"kernel", "rolling-row"}, {"m", matrix->text("m")}, {"n", matrix->text("n")}});
+    if (row == nullptr) return "";
+    return fmt::format("At m = {} and n = {}, the full matrix took {} bytes and the rolling row {}.", row->text("m"),
+                       row->text("n"), rounded(matrix->number("bytes")), rounded(row->number("bytes")));
+}
+
+std::string order_findings(const Sweeps& sweeps) {
+    const Sample* best = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "best"}});
+    const Sample* worst = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "worst"}});
+    if (best == nullptr || worst == nullptr) return "";
+    const auto share = [](const Sample* sample) {
+        return percentage(sample->number("cells") / sample->number("theory_cells"));
+    };
+    return fmt::format(
+        "Early abandoning computed {} of the cells with the nearest references first, in {}, and {} with the farthest "
+        "first, in {}.",
+        share(best), duration(best->number("seconds")), share(worst), duration(worst->number("seconds")));
+}
+
+std::string queue_findings(const Sweeps& sweeps) {
+    Names parts;
+    for (const Sweep* sweep : sweeps) {
+        if (sweep->kind != "queue" || !sweep->varies("k")) continue;
+        for (const Group& group : sweep->groups_across({"k"})) {
+            const Sample& least = *group.samples.front();
+            const Sample& most = *group.samples.back();
+            if (least.text("order") == "random") continue;
+            parts.push_back(fmt::format("In the {} order, an offer took {} comparisons at k = {} and {} at k = {}.",
+                                        least.text("order"), two_places(least.number("comparisons_an_offer")),
+                                        least.text("k"), two_places(most.number("comparisons_an_offer")),
+                                        rounded(most.number("k"))));
+        }
+    }
+    if (!parts.empty()) parts.insert(parts.begin(), "The queue was also measured alone.");
+    return sentences(parts);
+}
+
+std::string model_findings(const Records& models) {
+    const Record* best = nullptr;
+    const auto margin = [](const Record& model) { return model.number("b_high") - model.number("b_low"); };
+    for (const Record& model : models) {
+        if (model.has("b") && (best == nullptr || margin(model) < margin(*best))) best = &model;
+    }
+    if (best == nullptr) return "";
+    const std::string level = best->number("b_low") > 0
+                                  ? fmt::format("each doubling of k adds {} a reference", duration(best->number("b")))
+                                  : "the cost of doubling k cannot be told from zero";
+    return fmt::format("By the joint model ({}), a cell costs {}, and {}.",
+                       best->text(best->has("setting") ? "setting" : "kernel"), duration(best->number("a")), level);
+}
+
+std::string error_findings(const Sweeps& sweeps) {
+    Names parts;
+    std::size_t published = 0;
+    std::size_t same = 0;
+    for (const Group& group : group_by({"N"}, samples_of(sweeps))) {
+        Names rates;
+        Names ks;
+        for (const Group& k : group_by({"k"}, group.samples)) {
+            const Sample& sample = *k.samples.front();
+            rates.push_back(percentage(sample.number("error_rate")));
+            ks.push_back(sample.text("k"));
+            published += sample.text("published_error_rate").empty() ? 0 : 1;
+            same += matches_published(sample) ? 1 : 0;
+        }
+        parts.push_back(fmt::format("With {} references: {} for k = {}.", rounded(group.samples.front()->number("N")),
+                                    listed(rates), listed(ks)));
+    }
+    if (published > 0) {
+        parts.push_back(
+            fmt::format("{} of these {} equal the rates published by L. Hogge and T. Weber (2022).", same, published));
+    }
+    return sentences(parts);
+}
+
+std::string k_findings(const Sweeps& sweeps) {
+    Names parts;
+    for (const Sweep* sweep : sweeps) {
+        const double largest = sweep->samples.back().number("N");
+        for (const Group& group : sweep->groups_across({"k"})) {
+            const Sample& least = *group.samples.front();
+            const Sample& most = *group.samples.back();
+            const Records fit =
+                where(sweep->fits, {{"setting", group.name}, {"measure", "seconds"}, {"variable", "k"}});
+            if (least.number("N") != largest || fit.empty()) continue;
+            parts.push_back(fmt::format("In {} references, {} takes {} at k = {} and {} at k = {}, which {}.",
+                                        rounded(largest), least.text("kernel"), duration(least.number("seconds")),
+                                        least.text("k"), duration(most.number("seconds")), most.text("k"),
+                                        in_words(fit.front().text("verdict"))));
+        }
+    }
+    return sentences(parts);
+}
+
+}  // namespace sketchwarp::plots

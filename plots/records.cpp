@@ -1,0 +1,101 @@
+#include "plots/records.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/text.hpp"
+#include "io/atomic_file.hpp"
+#include "io/table_reader.hpp"
+
+namespace sketchwarp::plots {
+
+Record::Record(std::initializer_list<std::pair<std::string_view, Cell>> fields) {
+    for (const auto& [name, value] : fields) set(name, value);
+}
+
+void Record::set(std::string_view name, Cell value) {
+    if (value.is_number && value.text.ends_with("nan")) value.text.clear();
+    const auto found = std::ranges::find(fields_, name, &Field::first);
+    if (found == fields_.end()) {
+        fields_.emplace_back(name, std::move(value.text));
+    } else {
+        found->second = std::move(value.text);
+    }
+}
+
+void Record::merge(const Record& other) {
+    for (const auto& [name, value] : other.fields_) {
+        if (!value.empty()) set(name, value);
+    }
+}
+
+const std::string& Record::text(std::string_view name) const {
+    static const std::string none;
+    const auto found = std::ranges::find(fields_, name, &Field::first);
+    return found == fields_.end() ? none : found->second;
+}
+
+double Record::number(std::string_view name) const {
+    return parse_double(text(name)).value_or(std::numeric_limits<double>::quiet_NaN());
+}
+
+Names Record::texts(const Names& names) const {
+    Names values;
+    values.reserve(names.size());
+    for (const std::string& name : names) values.push_back(text(name));
+    return values;
+}
+
+bool Record::includes(const Record& other) const {
+    return std::ranges::all_of(other.fields_, [&](const Field& field) { return text(field.first) == field.second; });
+}
+
+Records where(Records records, const Record& values) {
+    std::erase_if(records, [&](const Record& record) { return !record.includes(values); });
+    return records;
+}
+
+void extend_columns(Names& columns, std::span<const Record> records) {
+    for (const Record& record : records) {
+        for (const Record::Field& field : record.fields()) {
+            if (std::ranges::find(columns, field.first) == columns.end()) columns.push_back(field.first);
+        }
+    }
+}
+
+std::string csv_lines(const Names& columns, std::span<const Record> records) {
+    std::string csv;
+    for (const Record& record : records) {
+        const Names values = record.texts(columns);
+        append_csv_row(csv, std::vector<Cell>(values.begin(), values.end()));
+    }
+    return csv;
+}
+
+void write_records(const std::filesystem::path& path, std::span<const Record> records, Names columns) {
+    extend_columns(columns, records);
+    std::string header;
+    append_csv_row(header, std::vector<Cell>(columns.begin(), columns.end()));
+    write_file(path, header + csv_lines(columns, records));
+}
+
+RecordFile read_records(const std::filesystem::path& path) {
+    RecordFile file;
+    if (!std::filesystem::exists(path)) return file;
+    TableReader table(path);
+    if (!table.find_header({"experiment"})) table.fail("there is no column 'experiment'");
+    file.columns = table.header();
+    while (table.next()) {
+        const auto cells = table.cells();
+        if (cells.size() != file.columns.size())
+            table.fail("the row has {} cells and the header has {}", cells.size(), file.columns.size());
+        Record& record = file.records.emplace_back();
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            const auto decimal = table.dialect().separator == ',' ? std::nullopt : parse_decimal(cells[i]);
+            if (!cells[i].empty()) record.set(file.columns[i], decimal ? Cell(*decimal) : Cell(cells[i]));
+        }
+    }
+    return file;
+}
+
+}  // namespace sketchwarp::plots

@@ -1,0 +1,138 @@
+#include "plots/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "plots/numbers.hpp"
+#include "plots/questions.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+Record description_of(const Results& results, const std::string& experiment) {
+    Record description{{"title", experiment}};
+    for (const Record& row : results.run) {
+        if (row.text("experiment") == experiment) description.merge(row);
+    }
+    return description;
+}
+
+Names experiments_in(const Results& results) {
+    Names names;
+    for (const Sweep& sweep : results.sweeps) {
+        if (std::ranges::find(names, sweep.experiment) == names.end()) names.push_back(sweep.experiment);
+    }
+    return names;
+}
+
+bool uses_workload(const Results& results, std::string_view workload) {
+    return std::ranges::any_of(results.sweeps, [&](const Sweep& sweep) {
+        return std::ranges::any_of(sweep.samples,
+                                   [&](const Sample& sample) { return sample.text("workload") == workload; });
+    });
+}
+
+void add_experiment(const Results& results, const std::string& experiment, bool with_heading, Page& page) {
+    const Record description = description_of(results, experiment);
+    if (with_heading) page.heading(2, description.text("title"));
+    page.paragraph(description.text("description"));
+    for (const Sweep* sweep : results.sweeps_of(experiment)) add_sweep(results, *sweep, page);
+    page.add(models_table(results, experiment));
+}
+
+void add_method(const Results& results, Page& page) {
+    page.heading(2, "How this was measured");
+    page.markup(
+        "<p>Each repetition is a row of <a href=\"results.csv\">results.csv</a>, and figures show medians. An exponent "
+        "in <a href=\"fits.csv\">fits.csv</a> is the slope of a straight line on logarithmic axes, with its 95% "
+        "confidence interval. It <em>agrees</em> when it is within 0.15 of the theory and its interval is narrow, and "
+        "<em>disagrees</em> when its whole interval is farther than that. Where theory gives only a worst case, less "
+        "growth is <em>below the bound</em>, and so is work that grows faster but stays under the full count of cells. "
+        "Anything else is <em>too noisy</em>.</p>");
+    std::size_t checked = 0;
+    for (const Sweep& sweep : results.sweeps)
+        checked += std::ranges::count_if(sweep.samples, [](const Sample& s) { return s.number("checked_pairs") > 0; });
+    if (checked > 0) {
+        page.paragraph(
+            fmt::format("The neighbours found at {} points were checked against the naive kernel, on a sample where "
+                        "they were many.",
+                        checked));
+    }
+    if (results.run.empty()) return;
+    TextTable table{"conditions", "The conditions of the run, from run.csv.", {"Condition", "Value"}};
+    for (const char* name : {"cpu", "cores", "system", "compiler", "version", "commit", "overrides", "started"}) {
+        if (results.run.front().has(name)) table.rows.push_back({name, results.run.front().text(name)});
+    }
+    page.add(std::move(table));
+    if (uses_workload(results, "course")) {
+        page.paragraph(
+            "The sketches are from the Quick, Draw! Dataset by Google (CC BY 4.0), as selected for the course INFO0902 "
+            "at the University of Liège.");
+    }
+}
+
+std::string with_margin(const Record& model, const std::string& term, double unit) {
+    if (!model.has(term)) return "";
+    const double margin = model.number(term + "_high") - model.number(term);
+    return fmt::format("{} ± {}", rounded(model.number(term) / unit), rounded(margin / unit));
+}
+
+}  // namespace
+
+std::vector<const Sweep*> Results::sweeps_of(std::string_view experiment) const {
+    std::vector<const Sweep*> found;
+    for (const Sweep& sweep : sweeps) {
+        if (sweep.experiment == experiment) found.push_back(&sweep);
+    }
+    return found;
+}
+
+Page compose_report(const Results& results) {
+    Names experiments = experiments_in(results);
+    const bool is_main = std::ranges::all_of(report_experiments,
+                                             [&](std::string_view name) { return !results.sweeps_of(name).empty(); });
+    const bool is_single = experiments.size() == 1;
+    Page page(is_main     ? "Recognising sketches by dynamic time warping"
+              : is_single ? description_of(results, experiments.front()).text("title")
+                          : "Experiments");
+    if (uses_workload(results, "generated")) {
+        page.notice(
+            "The course files were not found, so generated sketches stand in for them. The error rates below are "
+            "therefore not the course's. To use its files, name their folder with --data or $SKETCHWARP_DATA.");
+    }
+    if (is_main) {
+        answer_questions(results, page);
+        for (const std::string_view name : question_experiments) std::erase(experiments, name);
+    }
+    for (const std::string& experiment : experiments) add_experiment(results, experiment, !is_single, page);
+    add_method(results, page);
+    return page;
+}
+
+void add_sweep(const Results& results, const Sweep& sweep, Page& page) {
+    if (!sweep.name.empty()) page.heading(3, sweep.name);
+    std::string settings;
+    const Record constants = sweep.constants();
+    for (const auto& [name, value] : constants.fields()) settings += fmt::format("{} = {}, ", name, value);
+    const std::size_t repetitions = sweep.samples.front().rows.size();
+    page.aside(fmt::format("{}{} repetition{}.", settings, repetitions, repetitions == 1 ? "" : "s"));
+    results.presenters.at(sweep.kind)(sweep, page);
+}
+
+TextTable models_table(const Results& results, std::string_view experiment) {
+    TextTable table{fmt::format("{} model", experiment),
+                    "The time of one query, fitted as a·N·q·l + b·N·log2(k) + c, with 95% intervals. The term b is "
+                    "fitted only where k varies. A large misfit means that the model does not describe the kernel.",
+                    {"Setting", "a (ns a cell)", "b (ns)", "c (µs)", "Worst misfit (%)", "Points"}};
+    for (const Record& model : results.models) {
+        if (model.text("experiment") != experiment) continue;
+        table.rows.push_back({model.text(model.has("setting") ? "setting" : "kernel"), with_margin(model, "a", 1e-9),
+                              with_margin(model, "b", 1e-9), with_margin(model, "c", 1e-6),
+                              rounded(std::round(100 * model.number("worst_error"))), model.text("points")});
+    }
+    return table;
+}
+
+}  // namespace sketchwarp::plots

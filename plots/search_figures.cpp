@@ -1,0 +1,199 @@
+#include "plots/search_figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "plots/charts.hpp"
+#include "plots/numbers.hpp"
+#include "plots/scores.hpp"
+#include "sketchwarp/labels.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+/// More bars than this are no longer a figure.
+constexpr std::size_t max_bars = 60;
+
+bool varies_any(const Sweep& sweep, const Names& variables) {
+    return std::ranges::any_of(variables, [&](const std::string& variable) { return sweep.varies(variable); });
+}
+
+Figure thread_scaling(const Sweep& sweep) {
+    LineChart chart{{sweep.label("threads")}, {.label = "Speed-up (times)", .min = 0}};
+    Curve ideal{"ideal", {}, Curve::Style::dashed};
+    for (const Group& group : sweep.groups_across({"threads"})) {
+        const Sample& fewest = *group.samples.front();
+        Curve& curve = chart.curves.emplace_back(Curve{group.name});
+        ideal.marks.clear();
+        for (const Sample* sample : group.samples) {
+            const Spread time = sample->spread("seconds");
+            const double base = fewest.number("seconds");
+            curve.marks.push_back({sample->number("threads"), base / time.median, base / time.high, base / time.low});
+            ideal.marks.push_back({sample->number("threads"), sample->number("threads") / fewest.number("threads")});
+        }
+    }
+    chart.curves.push_back(std::move(ideal));
+    return {sweep.file_name("thread scaling"), "Speed-up against threads", std::move(chart),
+            "Relative to the fewest threads. Whiskers go from the slowest to the fastest repetition."};
+}
+
+void add_growth(const Sweep& sweep, const Names& numbers, Page& page) {
+    const bool mapped = sweep.varies("m") && sweep.varies("n");
+    if (mapped) page.add(heat_maps(sweep, "m", "n", "seconds"));
+    for (const std::string& x : numbers) {
+        const bool is_length = x == "m" || x == "n" || x == "length";
+        const bool is_minor = numbers.size() > 1 && group_by({x}, addresses(sweep.samples)).size() < 3;
+        if (x == "threads") page.add(spread_curves(thread_scaling(sweep)));
+        if (x == "threads" || is_minor || (mapped && is_length && sweep.fits.empty())) continue;
+        page.add(curves(sweep, x, "seconds", x == "window" || x == "seed" ? Log::y : Log::both));
+        if (sweep.fits.empty()) continue;
+        page.add(curves(sweep, x, "cells", x == "window" ? Log::y : Log::both));
+        if (is_length) page.add(curves(sweep, x, "bytes"));
+    }
+}
+
+Figure speed_up(const Sweep& sweep) {
+    const Names ways = distinguishing({"kernel", "isa"}, addresses(sweep.samples));
+    BarChart chart{{}, {"Speed-up (times)", true}};
+    for (const Group& way : group_by(ways, addresses(sweep.samples))) chart.categories.push_back(way.name);
+    for (const Group& group : sweep.groups_across(ways)) {
+        Bars& series = chart.series.emplace_back(Bars{group.name, std::vector(chart.categories.size(), missing)});
+        for (const Sample* sample : group.samples) {
+            const auto category = std::ranges::find(chart.categories, describe(sample->rows.front(), ways));
+            series.values[category - chart.categories.begin()] =
+                group.samples.front()->number("seconds") / sample->number("seconds");
+        }
+    }
+    const std::string title = fmt::format("Speed-up over {}", chart.categories.front());
+    return {sweep.file_name("speed-up"), title, std::move(chart), "From median search times, without preparation."};
+}
+
+Figure funnel(const Sweep& sweep) {
+    constexpr std::array<std::pair<const char*, const char*>, 5> stages{{{"dropped_by_kim", "LB_Kim"},
+                                                                         {"dropped_by_keogh", "LB_Keogh"},
+                                                                         {"dropped_by_filter", "coarse DTW"},
+                                                                         {"abandoned", "abandoned"},
+                                                                         {"completed", "completed"}}};
+    BarChart chart{{}, {.label = "Share of candidates (%)", .max = 100}, {}, true};
+    for (const Sample& sample : sweep.samples) chart.categories.push_back(describe(sample.rows.front(), sweep.varied));
+    for (const auto& [column, name] : stages) {
+        Bars& series = chart.series.emplace_back(Bars{name});
+        for (const Sample& sample : sweep.samples)
+            series.values.push_back(100 * sample.number(column) / sample.number("candidates"));
+    }
+    return {sweep.file_name("pruning funnel"), "Pruning funnel: where candidates end", std::move(chart),
+            "A candidate is a query with a reference. It passes the stages from left to right until one drops it."};
+}
+
+void add_comparison(const Sweep& sweep, Page& page) {
+    if (sweep.samples.size() > max_bars) return;
+    page.add(varies_any(sweep, {"kernel", "isa"}) ? speed_up(sweep) : bars(sweep, "seconds", Log::x));
+    const auto prunes = [](const Sample& sample) { return sample.number("completed") < sample.number("candidates"); };
+    if (varies_any(sweep, {"kernel", "order"}) && std::ranges::any_of(sweep.samples, prunes)) page.add(funnel(sweep));
+}
+
+void add_published(const Sweep& sweep, Page& page) {
+    TextTable table{sweep.file_name("published"), "", sweep.varied};
+    table.header.insert(table.header.end(), {"Errors", "Of", "Error rate", "Published", "Same"});
+    std::size_t same = 0;
+    for (const Sample& sample : sweep.samples) {
+        if (sample.text("published_error_rate").empty()) continue;
+        Names& row = table.rows.emplace_back(sample.rows.front().texts(sweep.varied));
+        row.insert(
+            row.end(),
+            {sample.text("errors"), sample.text("total"), fmt::format("{:.4f}", sample.number("error_rate")),
+             fmt::format("{:.4f}", sample.number("published_error_rate")), matches_published(sample) ? "yes" : "NO"});
+        same += matches_published(sample) ? 1 : 0;
+    }
+    table.caption = fmt::format("{} of {} error rates equal the published ones.", same, table.rows.size());
+    page.add(std::move(table));
+}
+
+/// The confusion matrix and each class's ROC, from a row for each class that a query's neighbours voted for.
+void add_votes(const Sweep& sweep, const Sample& sample, Page& page) {
+    Names truth;
+    Names predicted;
+    std::vector<std::size_t> query_of;
+    for (const Record& row : sample.details) {
+        if (&row == sample.details.data() || row.text("query") != (&row - 1)->text("query")) {
+            truth.push_back(row.text("truth"));
+            predicted.push_back(row.text("predicted"));
+        }
+        query_of.push_back(truth.size() - 1);
+    }
+    std::vector<ClassCurve> class_curves;
+    for (const std::string& name : find_classes(truth).names) {
+        std::vector<double> shares(truth.size());
+        for (std::size_t i = 0; i < query_of.size(); ++i) {
+            if (sample.details[i].text("class") == name) shares[query_of[i]] = sample.details[i].number("share");
+        }
+        std::vector<std::uint8_t> is_positive(truth.size());
+        for (std::size_t query = 0; query < truth.size(); ++query) is_positive[query] = truth[query] == name ? 1 : 0;
+        class_curves.push_back({name, roc_curve(shares, is_positive)});
+    }
+    const std::string setting = describe(sample.rows.front(), sweep.varied);
+    std::array figures{confusion_figure(confusion_matrix(truth, predicted)), roc_figure(class_curves)};
+    figures.back().caption += " A query's score is the class's share of its neighbours.";
+    for (Figure& figure : figures) {
+        figure.name = sweep.file_name(fmt::format("{} {}", figure.name, setting));
+        if (!setting.empty()) figure.title += fmt::format(" ({})", setting);
+        page.add(std::move(figure));
+    }
+}
+
+std::vector<Figure> accuracy_against_time(const Sweep& sweep) {
+    std::vector<Figure> figures = trade_off(sweep, "total_seconds", "error_rate");
+    for (Figure& figure : figures) {
+        auto& chart = std::get<LineChart>(figure.chart);
+        chart.y.label = "Accuracy (%)";
+        for (Curve& curve : chart.curves) {
+            for (Mark& mark : curve.marks) mark = {mark.x, 100 * (1 - mark.y), missing, missing, mark.note};
+        }
+        figure.name = sweep.file_name("accuracy time");
+        figure.title = "Accuracy against time";
+        figure.caption += " The time is that of features, preparation and search together.";
+    }
+    return figures;
+}
+
+void add_accuracy(const Sweep& sweep, Page& page) {
+    // Every kernel gives the same answers, so one of each is enough.
+    std::vector<const Sample*> distinct;
+    for (const Group& group : sweep.groups_across({"kernel", "isa", "threads"}))
+        distinct.push_back(group.samples.back());
+    const Sweep answers = sweep.subset(distinct);
+    add_published(answers, page);
+    if (answers.varies("k")) {
+        for (Figure& figure : curves(answers, "k", "error_rate", Log::x)) {
+            std::get<LineChart>(figure.chart).y.min = 0;
+            page.add(std::move(figure));
+        }
+    }
+    if (varies_any(sweep, {"features", "window", "cost", "N", "length", "m", "n"}) && answers.samples.size() <= 30)
+        page.add(accuracy_against_time(sweep));
+    for (const Sample& sample : answers.samples) {
+        if (!sample.details.empty()) add_votes(answers, sample, page);
+    }
+}
+
+}  // namespace
+
+bool matches_published(const Sample& sample) {
+    return std::abs(sample.number("error_rate") - sample.number("published_error_rate")) <= 0.50001e-4;
+}
+
+void present_search(const Sweep& sweep, Page& page) {
+    if (sweep.has("errors")) add_accuracy(sweep, page);
+    if (const Names numbers = sweep.varied_numbers(); !numbers.empty()) {
+        add_growth(sweep, numbers, page);
+    } else {
+        add_comparison(sweep, page);
+    }
+    page.add(fits_table(sweep));
+    page.add(points_table(sweep, {"seconds", "prepare_seconds", "features_seconds", "cells", "bytes", "error_rate"}));
+}
+
+}  // namespace sketchwarp::plots

@@ -1,0 +1,160 @@
+#include "plots/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <set>
+
+#include "plots/figure.hpp"
+
+namespace sketchwarp::plots {
+
+Spread Sample::spread(std::string_view column) const {
+    std::vector<double> values;
+    for (const Record& row : rows) {
+        if (const double value = row.number(column); !std::isnan(value)) values.push_back(value);
+    }
+    if (values.empty()) return {missing, missing, missing};
+    std::ranges::sort(values);
+    return {values.front(), (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2, values.back()};
+}
+
+Names Sample::measures() const {
+    Names names;
+    extend_columns(names, rows);
+    names.erase(names.begin(), std::ranges::find(names, "repetition"));
+    std::erase_if(names, [](const std::string& name) {
+        return name == "repetition" || name == "bounds" || name.starts_with("theory_");
+    });
+    return names;
+}
+
+bool Sample::is_bounded(std::string_view measure) const {
+    return fmt::format(" {} ", text("bounds")).find(fmt::format(" {} ", measure)) != std::string::npos;
+}
+
+std::string Sweep::label(std::string_view column) const {
+    const auto found = labels.find(column);
+    return found == labels.end() ? std::string(column) : found->second;
+}
+
+std::string Sweep::file_name(std::string_view subject) const {
+    return fmt::format("{:.35} {:.25} {}", experiment, name, subject);
+}
+
+bool Sweep::varies(std::string_view variable) const { return std::ranges::find(varied, variable) != varied.end(); }
+
+bool Sweep::has(std::string_view column) const {
+    return std::ranges::any_of(samples, [&](const Sample& sample) { return !sample.text(column).empty(); });
+}
+
+Names Sweep::varied_numbers() const {
+    Names numbers = varied;
+    std::erase_if(numbers, [&](const std::string& variable) {
+        return std::ranges::any_of(samples, [&](const Sample& sample) { return std::isnan(sample.number(variable)); });
+    });
+    return numbers;
+}
+
+std::vector<Group> Sweep::groups_across(const Names& free) const {
+    Names shared = varied;
+    for (const std::string& variable : free) std::erase(shared, variable);
+    std::vector<Group> groups = group_by(shared, addresses(samples));
+    if (free.empty()) return groups;
+    for (Group& group : groups) {
+        std::ranges::stable_sort(group.samples, {}, [&](const Sample* sample) {
+            return std::fmin(sample->number(free.front()), HUGE_VAL);  // Text goes last.
+        });
+    }
+    return groups;
+}
+
+Record Sweep::constants() const {
+    Record shared;
+    for (const std::string& variable : variables) {
+        const std::string& first = samples.front().text(variable);
+        const auto agrees = [&](const Sample& sample) { return sample.text(variable) == first; };
+        if (!first.empty() && std::ranges::all_of(samples, agrees)) shared.set(variable, first);
+    }
+    return shared;
+}
+
+Sweep Sweep::subset(const std::vector<const Sample*>& kept) const {
+    Sweep part{experiment, name, kind, variables, distinguishing(variables, kept), {}, {}, labels};
+    for (const Sample* sample : kept) part.samples.push_back(*sample);
+    return part;
+}
+
+std::string describe(const Record& row, const Names& variables) {
+    std::string text;
+    for (const std::string& variable : variables) {
+        const std::string& value = row.text(variable);
+        if (value.empty()) continue;
+        const bool speaks_for_itself = std::isalpha(static_cast<unsigned char>(value.front())) != 0 &&
+                                       value != "none" && value != "true" && value != "false";
+        if (!text.empty()) text += ", ";
+        text += speaks_for_itself ? value : fmt::format("{} = {}", variable, value);
+    }
+    return text;
+}
+
+Names distinguishing(const Names& variables, const std::vector<const Sample*>& samples) {
+    Names kept;
+    std::size_t classes = 1;
+    for (const std::string& variable : variables) {
+        kept.push_back(variable);
+        std::set<Names> seen;
+        for (const Sample* sample : samples) seen.insert(sample->rows.front().texts(kept));
+        if (seen.size() <= classes) kept.pop_back();
+        classes = std::max(classes, seen.size());
+    }
+    return kept;
+}
+
+std::vector<Group> group_by(const Names& variables, const std::vector<const Sample*>& samples) {
+    std::vector<Group> groups;
+    std::map<Names, std::size_t> positions;
+    for (const Sample* sample : samples) {
+        const auto [found, is_new] = positions.emplace(sample->rows.front().texts(variables), groups.size());
+        if (is_new) groups.push_back({describe(sample->rows.front(), variables), {}});
+        groups[found->second].samples.push_back(sample);
+    }
+    return groups;
+}
+
+std::vector<const Sample*> addresses(const std::vector<Sample>& samples) {
+    std::vector<const Sample*> all;
+    all.reserve(samples.size());
+    for (const Sample& sample : samples) all.push_back(&sample);
+    return all;
+}
+
+std::vector<Sweep> arrange_sweeps(RecordFile results, Records details) {
+    const auto last = std::ranges::find(results.columns, "repetition");
+    const auto point = std::find(results.columns.begin(), last, "point");
+    const Names variables(point == last ? last : point + 1, last);
+    const Names sweep_key{"experiment", "sweep"};
+    const Names point_key{"experiment", "sweep", "point"};
+
+    std::vector<Sweep> sweeps;
+    std::map<Names, std::size_t> sweep_at;
+    std::map<Names, std::size_t> sample_at;
+    for (Record& row : results.records) {
+        const auto [place, is_new] = sweep_at.emplace(row.texts(sweep_key), sweeps.size());
+        if (is_new) sweeps.push_back({row.text("experiment"), row.text("sweep"), row.text("kind"), variables});
+        std::vector<Sample>& samples = sweeps[place->second].samples;
+        const std::size_t position = sample_at.emplace(row.texts(point_key), samples.size()).first->second;
+        if (position == samples.size()) samples.emplace_back();
+        samples[position].rows.push_back(std::move(row));
+    }
+    for (Record& row : details) {
+        if (const auto found = sample_at.find(row.texts(point_key)); found != sample_at.end())
+            sweeps[sweep_at.at(row.texts(sweep_key))].samples[found->second].details.push_back(std::move(row));
+    }
+    for (Sweep& sweep : sweeps) sweep.varied = distinguishing(variables, addresses(sweep.samples));
+    return sweeps;
+}
+
+}  // namespace sketchwarp::plots
