@@ -2,12 +2,30 @@
 
 #include <fast_float/fast_float.h>
 
+#include <array>
+
+#include "io/short_integers.hpp"
+
 namespace sketchwarp {
+namespace {
+
+/// Reads short integers two at a time, each with its separator, while it can. Returns where it stopped.
+const char* append_short_integers(const char* next, const char* end, char separator, std::vector<double>& numbers) {
+    for (std::array<double, 2> pair{}; end - next > 8;) {
+        const unsigned size = DigitWord(next).read_pair(separator, pair.data());
+        if (size == 0) break;
+        for (const double value : pair) numbers.push_back(value);
+        next += size;
+    }
+    return next;
+}
+
+}  // namespace
 
 bool append_plain_numbers(std::string_view text, char separator, char decimal_mark, std::vector<double>& numbers) {
     const fast_float::parse_options format(fast_float::chars_format::general, decimal_mark);
-    const char* next = text.data();
-    const char* const end = next + text.size();
+    const char* const end = text.data() + text.size();
+    const char* next = append_short_integers(text.data(), end, separator, numbers);
     while (true) {
         while (next != end && *next == ' ') ++next;
         double value = 0;

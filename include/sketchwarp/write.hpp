@@ -29,6 +29,9 @@ struct WriteOptions {
 /// Throws Error, before it writes anything, if the format cannot hold the data.
 void write_dataset(const Dataset& dataset, const std::filesystem::path& path, const WriteOptions& options = {});
 
+/// Throws UsageError if writing `to` would replace the data argument `from`, its labels, or a file in that folder.
+void refuse_to_replace_input(const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// Reads one file or folder and writes it as another file, which must not be part of the input.
 /// The course's classes are written to ndjson by name.
 void convert(const std::filesystem::path& from, const std::filesystem::path& to, const ReadOptions& read_options = {},

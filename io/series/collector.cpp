@@ -14,6 +14,9 @@
 namespace sketchwarp {
 namespace {
 
+/// Of a simplified drawing, with some to spare.
+constexpr std::size_t typical_length = 40;
+
 /// Drops the last points while they are NaN in every coordinate.
 void drop_padding(std::vector<double>& values, std::size_t dimensions) {
     std::size_t size = values.size();
@@ -58,6 +61,11 @@ Collector::Collector(Input& input, const ReadOptions& options, std::filesystem::
       path_(std::move(path)),
       name_(std::move(name)),
       name_as_label_(label_from_name(path_)) {}
+
+void Collector::expect(std::size_t series) {
+    constexpr std::size_t most_trusted = 1 << 16;
+    expected_ = std::min({series / options_.shard.count + 1, options_.limit.value_or(series), most_trusted});
+}
 
 void Collector::add(Record& record) {
     const std::size_t dimensions = dimensions_of(record);
@@ -112,7 +120,10 @@ std::size_t Collector::dimensions_of(const Record& record) const {
 
 void Collector::match_earlier_series(const Record& record, std::size_t dimensions) {
     Dataset& dataset = input_.dataset;
-    if (input_.series == 0) dataset = Dataset(dimensions, record.kind);
+    if (input_.series == 0) {
+        dataset = Dataset(dimensions, record.kind);
+        dataset.reserve(expected_, expected_ * typical_length);
+    }
     if (dimensions != dataset.dimensions()) {
         refuse(record, fmt::format("has {} dimensions, but those before it have {}", dimensions, dataset.dimensions()));
     }
@@ -142,13 +153,15 @@ void Collector::settle_gaps(Record& record, std::size_t dimensions) {
 }
 
 const std::string& Collector::register_label(const std::string& written) {
-    if (written != last_written_label_) {
-        last_written_label_ = written;
-        last_label_ = canonical_label(written);
-        if (!last_label_.empty()) input_.classes.insert(last_label_);
+    const auto [entry, is_new] = labels_.try_emplace(written);
+    std::string& label = entry->second;
+    if (is_new) label = canonical_label(written);
+    if (label.empty()) {
+        ++input_.unlabelled;
+    } else if (is_new) {
+        input_.classes.insert(label);
     }
-    if (last_label_.empty()) ++input_.unlabelled;
-    return last_label_;
+    return label;
 }
 
 void Collector::refuse(const Record& record, std::string_view cause) const {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "sketchwarp/read.hpp"
@@ -39,6 +40,9 @@ public:
     /// Whether the limit is reached, so that the reader should stop.
     bool full() const { return options_.limit == count_; }
 
+    /// Makes room for the series that a header counts, up to a bound that a false count cannot abuse.
+    void expect(std::size_t series);
+
     /// May change the record's values and stroke flags.
     void add(Record& record);
 
@@ -67,12 +71,13 @@ private:
     std::filesystem::path path_;
     std::string name_;
     std::string name_as_label_;
+    std::size_t expected_ = 0;
     std::size_t count_ = 0;
     std::size_t interpolated_ = 0;
     bool has_untimed_drawings_ = false;
     bool drawings_fit_bytes_ = true;
-    std::string last_written_label_;
-    std::string last_label_;
+    /// From each label as it is written to its canonical form.
+    std::unordered_map<std::string, std::string> labels_;
 };
 
 }  // namespace sketchwarp

@@ -1,44 +1,25 @@
 // The course format: the count of sketches; then for each its class, its number of points, and a line
 // "x y starts_a_stroke" a point.
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 #include "core/text.hpp"
 #include "io/plain_numbers.hpp"
 #include "io/series/readers.hpp"
+#include "io/short_integers.hpp"
 
 namespace sketchwarp {
 namespace {
 
 constexpr std::string_view comment_marks = "#";
 
-/// The value of the last three of four bytes, each a digit from 0 to 9, with the most significant first.
-std::uint32_t three_digits(std::uint32_t digits) {
-    return (digits >> 8 & 0xff) * 100 + (digits >> 16 & 0xff) * 10 + (digits >> 24);
-}
-
-/// Reads a line "x y flag" with single spaces and coordinates of one to three digits, as nearly all are. The lengths of
-/// the numbers cannot be predicted, so they are found without a branch. Returns the line's size, or 0 for another line.
-/// Reads 11 bytes in any case.
+/// Reads a line "x y flag" with single spaces and short coordinates, as nearly all are. Returns the line's size, or 0
+/// for another line. May read 11 bytes, wherever the line ends.
 std::size_t read_short_point(const char* line, double* point, std::uint8_t& starts_stroke) {
-    static_assert(std::endian::native == std::endian::little);
-    constexpr std::uint64_t each_byte = 0x0101010101010101;
-    std::uint64_t word = 0;
-    std::memcpy(&word, line, sizeof word);
-    const std::uint64_t digits = word ^ (each_byte * '0');
-    const std::uint64_t others = (digits | (digits + each_byte * (0x80 - 10))) & (each_byte * 0x80);
-    const unsigned x_size = std::countr_zero(others) / 8U;
-    const unsigned y_end = std::countr_zero(others & (others - 1)) / 8U;
-    const unsigned y_size = y_end - x_size - 1;
-    if (x_size - 1 > 2 || y_size - 1 > 2 || line[x_size] != ' ' || line[y_end] != ' ') return 0;
-
-    starts_stroke = line[y_end + 1] - '0';
-    point[0] = three_digits(digits << (32 - 8 * x_size));
-    point[1] = three_digits(digits >> (8 * x_size + 8) << (32 - 8 * y_size));
-    if (starts_stroke > 1) return 0;
-    if (line[y_end + 2] == '\n') return y_end + 3;
-    return line[y_end + 2] == '\r' && line[y_end + 3] == '\n' ? y_end + 4 : 0;
+    const unsigned flag = DigitWord(line).read_pair(' ', point);
+    starts_stroke = line[flag] - '0';
+    if (flag == 0 || starts_stroke > 1) return 0;
+    if (line[flag + 1] == '\n') return flag + 2;
+    return line[flag + 1] == '\r' && line[flag + 2] == '\n' ? flag + 3 : 0;
 }
 
 class CourseReader {
@@ -47,6 +28,7 @@ public:
 
     void read() {
         total_ = read_count("the number of sketches", max_series);
+        collector_.expect(total_);
         while (collector_.count() < total_ && !collector_.full()) read_sketch();
         if (collector_.count() == total_ && lines_.next_filled(comment_marks)) {
             lines_.fail("the file goes on after the {} sketches that its first line counts", total_);

@@ -1,17 +1,19 @@
 // Quick, Draw! drawings as JSON: an object a line, whose "drawing" holds [xs, ys] or [xs, ys, times] for each stroke.
 #include <simdjson.h>
 
+#include <array>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "io/series/readers.hpp"
+#include "io/short_integers.hpp"
 
 namespace sketchwarp {
 namespace {
 
-namespace dom = simdjson::dom;
+namespace json = simdjson::ondemand;
 
-// The parser takes about 14 times the size of its text.
-constexpr std::size_t max_json_bytes = 16 << 20;
+constexpr std::size_t max_depth = 64;
 static_assert(LineReader::padding >= simdjson::SIMDJSON_PADDING);
 
 class NdjsonReader {
@@ -23,8 +25,8 @@ public:
             const auto line = lines_.next_filled("#");
             if (!line) return;
             record_.line = lines_.number();
-            if (collector_.count() == 0 && (*line == "{" || line->starts_with('['))) return read_document(*line);
-            add_drawing(parse(*line));
+            if (collector_.count() == 0 && (*line == "{" || line->starts_with('['))) return read_to_end(*line);
+            read_document(*line);
         }
     }
 
@@ -35,104 +37,143 @@ private:
              fmt::format(format, std::forward<Arguments>(arguments)...));
     }
 
-    /// The text is followed by padding.
-    dom::element parse(std::string_view text) {
-        dom::element root;
-        const simdjson::error_code error = parser_.parse(text.data(), text.size(), false).get(root);
-        if (error == simdjson::SUCCESS) return root;
-        if (error == simdjson::CAPACITY) refuse("is in JSON longer than the limit of {} MiB", max_json_bytes >> 20);
-        if (error == simdjson::DEPTH_ERROR) refuse("is nested deeper than the limit of {}", parser_.max_depth());
-        const bool cut = lines_.lacks_line_end() && !text.ends_with('}') && !text.ends_with(']');
-        refuse("is {}: {}", cut ? "truncated" : "not valid JSON", simdjson::error_message(error));
-    }
-
     /// The file is one JSON value over many lines: a drawing, or an array of them.
-    void read_document(std::string_view first_line) {
+    void read_to_end(std::string_view first_line) {
         std::string text(first_line);
-        for (auto line = lines_.next(); line && text.size() <= max_json_bytes; line = lines_.next()) {
+        while (const auto line = lines_.next_filled()) {
             (text += '\n') += *line;
+            if (text.size() > LineReader::max_line_bytes) {
+                refuse("is in a JSON value over the limit of {} MiB; write a drawing a line",
+                       LineReader::max_line_bytes >> 20);
+            }
         }
-        text.append(simdjson::SIMDJSON_PADDING, ' ');
-        const dom::element root = parse({text.data(), text.size() - simdjson::SIMDJSON_PADDING});
-        dom::array drawings;
-        if (root.get(drawings) != simdjson::SUCCESS) return add_drawing(root);
-        for (const dom::element drawing : drawings) {
-            if (!collector_.full()) add_drawing(drawing);
+        text.append(LineReader::padding, ' ');
+        read_document({text.data(), text.size() - LineReader::padding});
+    }
+
+    /// The text is followed by padding.
+    void read_document(std::string_view text) {
+        try {
+            json::document document = parser_.iterate(text.data(), text.size(), text.size() + LineReader::padding);
+            if (text.starts_with('[')) {
+                for (auto drawing : document.get_array()) {
+                    if (collector_.full()) return;
+                    add_drawing(drawing.get_object());
+                }
+            } else {
+                add_drawing(document.get_object());
+            }
+            if (document.current_location().error() == simdjson::SUCCESS)
+                lines_.fail("more follows the end of the JSON value");
+        } catch (const simdjson::simdjson_error& error) {
+            if (lines_.lacks_line_end() && !text.ends_with(text.starts_with('[') ? ']' : '}')) refuse("is truncated");
+            if (error.error() == simdjson::INCORRECT_TYPE) {
+                refuse(R"(is not a JSON object such as {{"word": "sun", "drawing": [[[x, ...], [y, ...]], ...]}})");
+            }
+            refuse("is not valid JSON: {}", error.what());
         }
     }
 
-    void add_drawing(dom::element element) {
-        dom::array strokes;
-        if (element.at_key_case_insensitive("drawing").get(strokes) != simdjson::SUCCESS) {
-            refuse("is not an object with an array named \"drawing\"");
-        }
+    void add_drawing(json::object drawing) {
         record_.values.clear();
         record_.stroke_starts.clear();
         record_.has_times = false;
-        for (const dom::element stroke : strokes) add_stroke(stroke);
-        set_label(element);
+        std::size_t drawings = 0;
+        bool has_word = false;
+        for (auto field : drawing) {
+            const std::string key = lower_case(field.unescaped_key().value());
+            if (key == "drawing") {
+                for (auto stroke : field.value().get_array()) add_stroke(stroke.get_array());
+                ++drawings;
+            } else if (key == "word") {
+                set_label(field.value());
+                has_word = true;
+            } else {
+                skip(field.value(), 1);
+            }
+        }
+        if (drawings != 1) refuse(R"(must have one key "drawing", and has {})", drawings);
+        if (!has_word) collector_.label_by_file_name(record_);
         collector_.add(record_);
     }
 
-    void set_label(dom::element element) {
-        dom::element word;
-        std::string_view text;
-        if (element.at_key_case_insensitive("word").get(word) != simdjson::SUCCESS) {
-            collector_.label_by_file_name(record_);
-        } else if (word.get(text) == simdjson::SUCCESS || word.is_null()) {
-            record_.label = text;
-        } else if (word.is_number()) {
-            record_.label = simdjson::minify(word);
+    void skip(json::value value, std::size_t depth) const {
+        if (depth > max_depth) refuse("is nested deeper than the limit of {}", max_depth);
+        const json::json_type type = value.type();
+        if (type == json::json_type::array) {
+            for (auto element : value.get_array()) skip(element.value(), depth + 1);
+        } else if (type == json::json_type::object) {
+            for (auto field : value.get_object()) skip(field.value(), depth + 1);
+        }
+    }
+
+    void set_label(json::value word) {
+        const std::string_view token = trim(word.raw_json_token());
+        if (token == "null") {
+            record_.label.clear();
         } else {
-            refuse("has a \"word\" that is not text");
+            record_.label = parse_double(token) ? token : word.get_string().value();
         }
     }
 
-    void add_stroke(dom::element stroke) {
-        dom::array axes;
-        dom::array xs;
-        dom::array ys;
-        if (stroke.get(axes) != simdjson::SUCCESS || axes.size() > 3 || axes.at(0).get(xs) != simdjson::SUCCESS ||
-            axes.at(1).get(ys) != simdjson::SUCCESS) {
-            refuse("has a stroke that is not [xs, ys] or [xs, ys, times]");
-        }
-        const std::size_t length = xs.size();
-        if (ys.size() != length) refuse("has a stroke with {} x and {} y coordinates", length, ys.size());
-        if (axes.size() == 3) check_times(axes, length);
-        if (length == 0) return;
-
+    void add_stroke(json::array stroke) {
+        std::size_t axes = 0;
+        std::array<std::size_t, 3> lengths{};
         const std::size_t first = record_.stroke_starts.size();
-        record_.stroke_starts.resize(first + length);
-        record_.stroke_starts[first] = 1;
-        record_.values.resize(2 * (first + length));
-        double* point = &record_.values[2 * first];
-        for (auto x = xs.begin(), y = ys.begin(); x != xs.end(); ++x, ++y, point += 2) {
-            point[0] = coordinate(*x);
-            point[1] = coordinate(*y);
+        for (auto axis : stroke) {
+            if (axes == lengths.size()) refuse("has a stroke with more than x, y and times");
+            lengths[axes] = axes < 2 ? read_axis(axis.get_array(), 2 * first + axes) : count_times(axis.get_array());
+            ++axes;
         }
+        if (lengths[0] != lengths[1]) refuse("has a stroke with {} x and {} y coordinates", lengths[0], lengths[1]);
+        if (axes == 3 && lengths[2] != lengths[0])
+            refuse("has a stroke with {} points and {} times", lengths[0], lengths[2]);
+        record_.has_times |= axes == 3;
+        record_.values.resize(2 * (first + lengths[0]));
+        record_.stroke_starts.resize(first + lengths[0]);
+        if (lengths[0] > 0) record_.stroke_starts[first] = 1;
     }
 
-    void check_times(dom::array axes, std::size_t length) {
-        dom::array times;
-        if (axes.at(2).get(times) != simdjson::SUCCESS || times.size() != length) {
-            refuse("has a stroke of {} points without as many times", length);
+    /// Fills every second value from `first` on, and may leave the values longer. Returns how many it filled.
+    std::size_t read_axis(json::array axis, std::size_t first) {
+        constexpr std::size_t growth = 32;
+        std::size_t place = first;
+        for (auto element : axis) {
+            if (place >= record_.values.size()) record_.values.resize(place + growth);
+            record_.values[place] = coordinate(element.value());
+            place += 2;
         }
-        record_.has_times = true;
+        return (place - first) / 2;
     }
 
-    double coordinate(dom::element element) const {
-        double value = NAN;
-        if (element.get(value) != simdjson::SUCCESS && !element.is_null()) refuse_coordinate(element);
-        return value;
+    std::size_t count_times(json::array times) const {
+        std::size_t count = 0;
+        for (auto time : times) {
+            skip(time.value(), 1);
+            ++count;
+        }
+        return count;
     }
 
-    [[noreturn]] void refuse_coordinate(dom::element element) const {
-        refuse("has the coordinate {}, which is not a number", excerpt(simdjson::minify(element)));
+    double coordinate(json::value value) const {
+        const std::string_view token = value.raw_json_token();
+        const DigitWord word(token.data());
+        return word.is_integer(token.size()) ? word.integer(token.size()) : any_coordinate(token);
+    }
+
+    /// Python writes NaN and Infinity, although JSON has neither.
+    double any_coordinate(std::string_view token) const {
+        if (const auto number = parse_double(token)) return *number;
+        token = trim(token);
+        const auto number = token == "null" ? NAN : parse_double(token);
+        if (token.starts_with('[')) refuse("is nested too deeply: a stroke is [[x, ...], [y, ...]]");
+        if (!number) refuse("has the coordinate {}, which is not a number", excerpt(token));
+        return *number;
     }
 
     LineReader& lines_;
     Collector& collector_;
-    dom::parser parser_{max_json_bytes};
+    json::parser parser_;
     Record record_{.dimensions = 2, .kind = Dataset::Kind::sketches};
 };
 

@@ -21,15 +21,6 @@ DataFormat chosen_format(const fs::path& path, const WriteOptions& options) {
     return options.format ? *options.format : data_format_of(path);
 }
 
-void refuse_to_replace_input(const fs::path& from, const fs::path& to) {
-    std::error_code ignored;  // What does not exist is not replaced.
-    const fs::path source = from == "-" ? "/dev/stdin" : from;
-    const bool in_folder = fs::exists(to, ignored) && fs::equivalent(source, fs::absolute(to).parent_path(), ignored);
-    if (in_folder || fs::equivalent(source, to, ignored) || fs::equivalent(labels_file_of(from), to, ignored)) {
-        fail<UsageError>("{}: is part of the input; write to another file", to.string());
-    }
-}
-
 }  // namespace
 
 void Destination::refuse(std::string_view cause) const { fail("{}: not written: {}", path.string(), cause); }
@@ -59,6 +50,15 @@ void write_dataset(const Dataset& dataset, const fs::path& path, const WriteOpti
     const Destination destination{path, options};
     if (dataset.empty()) destination.refuse("there are no series");
     writers[static_cast<std::size_t>(chosen_format(path, options))](dataset, destination);
+}
+
+void refuse_to_replace_input(const fs::path& from, const fs::path& to) {
+    std::error_code ignored;  // What does not exist is not replaced.
+    const fs::path source = from == "-" ? "/dev/stdin" : from;
+    const bool in_folder = fs::exists(to, ignored) && fs::equivalent(source, fs::absolute(to).parent_path(), ignored);
+    if (in_folder || fs::equivalent(source, to, ignored) || fs::equivalent(labels_file_of(from), to, ignored)) {
+        fail<UsageError>("{}: is part of the input; write to another file", to.string());
+    }
 }
 
 void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_options,

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "io/csv_writer.hpp"
+#include "io/json_string.hpp"
 #include "io/line_reader.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/npy_writer.hpp"
@@ -45,19 +46,6 @@ void append_coordinates(std::string& text, Series series, std::size_t coordinate
         if (point != first) text += separator;
         append_number(text, series.point(point)[coordinate]);
     }
-}
-
-void append_json_text(std::string& text, std::string_view label) {
-    text += '"';
-    for (const char letter : label) {
-        if (static_cast<unsigned char>(letter) < ' ') {
-            text += fmt::format("\\u{:04x}", static_cast<int>(letter));
-            continue;
-        }
-        if (letter == '"' || letter == '\\') text += '\\';
-        text += letter;
-    }
-    text += '"';
 }
 
 bool starts_stroke(const Dataset& dataset, std::size_t index, std::size_t point) {
@@ -171,10 +159,12 @@ void write_course(const Dataset& dataset, const Destination& destination) {
 
 void write_ndjson(const Dataset& dataset, const Destination& destination) {
     check_as_sketches(dataset, destination);
+    const auto bad = std::ranges::find_if_not(dataset.labels(), is_utf8);
+    if (bad != dataset.labels().end()) destination.refuse(fmt::format("the label {} is not UTF-8", excerpt(*bad)));
     write_text(dataset, destination, "", [&](std::string& text, std::size_t index) {
         const Series series = dataset[index];
         text += R"({"word":)";
-        append_json_text(text, dataset.label(index));
+        text += json_string(dataset.label(index));
         text += R"(,"drawing":[)";
         for (std::size_t first = 0, end = 1; end <= series.length(); ++end) {
             if (end < series.length() && !starts_stroke(dataset, index, end)) continue;
