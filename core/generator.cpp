@@ -99,7 +99,8 @@ Dataset generate_sketches(std::size_t count, std::uint64_t seed) {
         add_mishaps(drawing, random);
         Hand hand(random);
         for (Stroke& stroke : drawing) stroke = hand.trace(stroke);
-        add_drawing(sketches, in_quick_draw_form(std::move(drawing)), std::to_string(label));
+        drawing = simplified(std::move(drawing), quick_draw_side, quick_draw_tolerance);
+        add_drawing(sketches, rounded(std::move(drawing)), std::to_string(label));
     }
     return sketches;
 }

@@ -87,8 +87,7 @@ Drawing simplified(Drawing drawing, double side, double tolerance) {
     return drawing;
 }
 
-Drawing in_quick_draw_form(Drawing drawing) {
-    drawing = simplified(std::move(drawing), 255, 2);
+Drawing rounded(Drawing drawing) {
     for (Stroke& stroke : drawing) {
         for (Position& point : stroke) point = {std::round(point.x), std::round(point.y)};
     }

@@ -41,7 +41,11 @@ Box bounds_of(const Drawing& drawing);
 /// within `tolerance` of itself (Ramer, Douglas and Peucker).
 Drawing simplified(Drawing drawing, double side, double tolerance);
 
-/// The form of the simplified Quick, Draw! data: whole numbers from 0 to 255, within 2 of the original.
-Drawing in_quick_draw_form(Drawing drawing);
+/// How the Quick, Draw! data were simplified, before they were rounded.
+inline constexpr double quick_draw_side = 255;
+inline constexpr double quick_draw_tolerance = 2;
+
+/// With whole coordinates.
+Drawing rounded(Drawing drawing);
 
 }  // namespace sketchwarp

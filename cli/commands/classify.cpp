@@ -77,6 +77,7 @@ struct ClassifyJob {
         if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
             fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());
         }
+        for (const auto& input : {references_path, tests_path}) require_distinct(predictions_path, input);
     }
 
     void search(const DatasetPair& pair) {

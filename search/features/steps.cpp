@@ -91,7 +91,8 @@ public:
         const int dabs = 1 + static_cast<int>(std::min(segment.length / longest_dab, 32.0));
         const Position angle = doubled_angle(segment);
         const Position ink = angle * (segment.length / (dabs * (std::abs(angle.x) + std::abs(angle.y))));
-        const auto part = [](double value) { return static_cast<float>(std::max(value, 0.0)); };
+        // The positive part, without a branch that no CPU could predict.
+        const auto part = [](double value) { return static_cast<float>((value + std::abs(value)) / 2); };
         const Cell cell{part(ink.x), part(ink.y), part(-ink.x), part(-ink.y)};
         const Position step = (segment.to - segment.from) * (1.0 / dabs);
         for (int i = 0; i < dabs; ++i) dab(segment.from + step * (i + 0.5), cell);

@@ -1,0 +1,115 @@
+#include "cli/serve/recogniser.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "io/json_string.hpp"
+#include "io/series/readers.hpp"
+
+namespace sketchwarp::cli {
+namespace {
+
+template <class Items, class Write>
+std::string json_array(const Items& items, const Write& write) {
+    std::string json = "[";
+    for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(write(item));
+    return json + "]";
+}
+
+std::string drawing_json(const Drawing& drawing) {
+    return json_array(drawing, [](const Stroke& stroke) {
+        return fmt::format("[{},{}]", json_array(stroke, [](Position point) { return fmt::format("{}", point.x); }),
+                           json_array(stroke, [](Position point) { return fmt::format("{}", point.y); }));
+    });
+}
+
+Drawing read_drawing(std::string_view ndjson) {
+    if (!trim(ndjson).starts_with('{')) fail("the request is not a JSON object");
+    InputFile file("request", ndjson);
+    Input input;
+    read_series_file(file, "request.ndjson", {}, input);
+    const Dataset& drawings = input.dataset;
+    if (drawings.size() != 1) fail("the request has {} drawings, not one", drawings.size());
+    if (drawings.points() > Recogniser::max_points) {
+        fail("the drawing has {} points, more than the limit of {}", drawings.points(), Recogniser::max_points);
+    }
+    return drawing_of(drawings, 0);
+}
+
+double median(std::vector<double> values) {
+    const auto middle = values.begin() + values.size() / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+}  // namespace
+
+Recogniser::Recogniser(const Input& references, const Operands& operands, Features features, Vote vote)
+    : sketches_(references.dataset),
+      features_(std::move(features)),
+      vote_(vote),
+      classes_(classes_of_references(sketches_)),
+      form_(form_of(references)),
+      index_(operands.references, operands.options) {}
+
+std::size_t Recogniser::most_neighbours() const { return std::min(max_k, sketches_.size()); }
+
+std::string Recogniser::describe(std::size_t k) const {
+    return fmt::format(R"({{"references":{},"classes":{},"features":{},"k":{},"max_k":{}}})", sketches_.size(),
+                       json_array(classes_.names, json_string), json_string(features_.text()), k, most_neighbours());
+}
+
+std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const {
+    if (k == 0 || k > most_neighbours()) fail("k must be from 1 to {}", most_neighbours());
+    const Drawing drawing = conformed(read_drawing(ndjson));
+    Dataset query(2, Dataset::Kind::sketches);
+    add_drawing(query, drawing);
+    const std::vector<Neighbour> neighbours = index_.search(features_.apply(query)[0], k);
+    if (neighbours.back().distance == infinity) fail("the distances overflow");
+
+    const std::vector<double> shares = vote_shares(neighbours, classes_, vote_);
+    std::vector<std::size_t> ranking(shares.size());
+    std::iota(ranking.begin(), ranking.end(), 0);
+    std::erase_if(ranking, [&](std::size_t i) { return shares[i] == 0; });
+    std::ranges::stable_sort(ranking, std::greater(), [&](std::size_t i) { return shares[i]; });
+    const auto vote_json = [&](std::size_t i) {
+        return fmt::format(R"({{"label":{},"share":{}}})", json_string(classes_.names[i]), shares[i]);
+    };
+    const auto neighbour_json = [&](const Neighbour& neighbour) {
+        return fmt::format(R"({{"index":{},"label":{},"distance":{},"drawing":{}}})", neighbour.index,
+                           json_string(sketches_.label(neighbour.index)), neighbour.distance,
+                           drawing_json(drawing_of(sketches_, neighbour.index)));
+    };
+    return fmt::format(R"({{"votes":{},"neighbours":{},"drawing":{}}})", json_array(ranking, vote_json),
+                       json_array(neighbours, neighbour_json), drawing_json(drawing));
+}
+
+Recogniser::Form Recogniser::form_of(const Input& references) {
+    const Dataset& sketches = references.dataset;
+    std::vector<double> lefts;
+    std::vector<double> tops;
+    std::vector<double> sides;
+    for (std::size_t i = 0; i < sketches.size(); i += 1 + sketches.size() / 1000) {
+        const Box box = bounds_of(drawing_of(sketches, i));
+        lefts.push_back(box.x);
+        tops.push_back(box.y);
+        sides.push_back(std::max(box.width, box.height));
+    }
+    const double side = median(sides);
+    return {{median(lefts), median(tops)},
+            side,
+            references.had_times ? 0 : side * quick_draw_tolerance / quick_draw_side,
+            std::ranges::all_of(sketches.values(), [](double value) { return value == std::floor(value); })};
+}
+
+Drawing Recogniser::conformed(Drawing drawing) const {
+    drawing = simplified(std::move(drawing), form_.side, form_.tolerance);
+    for (Stroke& stroke : drawing) {
+        for (Position& point : stroke) point = point + form_.corner;
+    }
+    return form_.whole_numbers ? rounded(std::move(drawing)) : drawing;
+}
+
+}  // namespace sketchwarp::cli

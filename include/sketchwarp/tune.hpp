@@ -1,0 +1,40 @@
+// The choice of window and k by leave-one-out: each reference is classified by all the others.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "sketchwarp/vote.hpp"
+
+namespace sketchwarp {
+
+/// 0%, 1%, and so on to 100%.
+std::vector<Window> whole_percent_windows();
+
+/// What to try. Repeats are tried once.
+struct Grid {
+    std::vector<Window> windows = whole_percent_windows();
+    std::vector<std::size_t> ks{1};
+    Vote vote = Vote::majority;
+};
+
+struct Trial {
+    Window window;
+    std::size_t k = 0;
+    std::size_t errors = 0;
+};
+
+struct Tuning {
+    /// From the narrowest window to the widest, and within each from the least k.
+    std::vector<Trial> trials;
+    /// The first of those with the fewest errors.
+    Trial best;
+};
+
+/// Gives what a separate search at each window would, in memory linear in the data. `options.window` is not used.
+/// Throws UsageError unless each k is from 1 to N - 1, and the windows are nested: for series of several lengths, that
+/// means all radii or all percentages. Throws Error if a reference has no label.
+Tuning tune(const Dataset& references, const Grid& grid = {}, const Options& options = {},
+            const Progress& progress = {});
+
+}  // namespace sketchwarp

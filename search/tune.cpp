@@ -1,0 +1,206 @@
+// Windows are tried from the widest down. Narrowing a window can only raise a distance, and leaves it as it is while
+// the best path still fits, so most of what one window found still holds at the next.
+#include "sketchwarp/tune.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "kernels/point_cost.hpp"
+#include "sketchwarp/dtw.hpp"
+
+namespace sketchwarp {
+namespace {
+
+/// The windows without repeats, narrowest first.
+std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& data) {
+    constexpr std::size_t very_long = 1'000'000'000;
+    std::set<std::size_t> lengths;
+    for (std::size_t i = 0; i < data.size(); ++i) lengths.insert(data.length(i));
+    const auto within = [&](const Window& a, const Window& b) {
+        return std::ranges::all_of(lengths, [&](std::size_t n) { return a.radius(n, n) <= b.radius(n, n); });
+    };
+    std::vector<Window> sorted = windows;
+    std::ranges::stable_sort(sorted, {}, [&](const Window& window) {
+        const auto add_radius = [&](std::size_t sum, std::size_t n) { return sum + window.radius(n, n); };
+        return std::pair(std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}, add_radius),
+                         window.radius(very_long, very_long));
+    });
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    const auto crossing = std::ranges::adjacent_find(sorted, std::not_fn(within));
+    if (crossing != sorted.end()) {
+        fail<UsageError>(
+            "of the windows {} and {} each is the wider for some series; give radii or percentages, not both",
+            crossing[0].text(), crossing[1].text());
+    }
+    return sorted;
+}
+
+/// What is known of one reference's distances to the others.
+class Shortlist {
+public:
+    /// From a search at `window`, whose result may include the reference itself.
+    Shortlist(const Dataset& data, std::size_t self, std::span<const Neighbour> found, const Window& window)
+        : self_(self), beyond_(found.back()) {
+        for (const Neighbour& neighbour : found) {
+            if (neighbour.index == self) continue;
+            entries_.push_back({neighbour, window.radius(data.length(self), data.length(neighbour.index))});
+        }
+        if (found.size() == data.size()) beyond_ = {infinity, data.size()};
+    }
+
+    Shortlist() = default;
+
+    /// The k nearest at a window no wider than the last, or none if the list no longer proves which they are.
+    std::vector<Neighbour> nearest(const Dataset& data, std::size_t k, const Options& options) {
+        NeighbourQueue queue(k);
+        for (Entry& entry : entries_) {
+            if (entry.known.distance > queue.cutoff()) break;
+            update(entry, data[self_], data[entry.known.index], options);
+            if (entry.known <= beyond_) queue.offer(entry.known);
+        }
+        std::erase_if(entries_, [&](const Entry& entry) { return entry.known > beyond_; });
+        std::ranges::sort(entries_, {}, &Entry::known);
+        return queue.size() == k ? std::move(queue).sorted() : std::vector<Neighbour>();
+    }
+
+private:
+    struct Entry {
+        /// Exact down to `radius`, and a lower bound below it.
+        Neighbour known;
+        std::size_t radius = 0;
+        /// Whether the path may well lie clear of the band's edge, so that finding it could spare many windows.
+        bool slack = true;
+    };
+
+    void update(Entry& entry, Series a, Series b, const Options& options) const {
+        const std::size_t radius = options.window.radius(a.length(), b.length());
+        if (radius >= entry.radius) return;
+        if (std::exchange(entry.slack, false)) {
+            entry.radius = std::min(entry.radius, radius_that_keeps(entry.known.distance, a, b, options));
+            if (radius >= entry.radius) return;
+        }
+        const double distance = dtw(a, b, options, beyond_.distance);
+        entry = {{distance, entry.known.index}, radius, distance == entry.known.distance};
+    }
+
+    /// The radius of the best path in the options' window, if that path's sum is the distance to the last bit.
+    static std::size_t radius_that_keeps(double distance, Series a, Series b, const Options& options) {
+        const std::size_t shorter = std::min(a.length(), b.length());
+        const std::vector<PathStep> path = warping_path(a, b, options);
+        std::size_t radius = 0;
+        for (const PathStep& step : path) {
+            const std::size_t slack = (step.i > step.j ? a.length() : b.length()) - shorter;
+            radius = std::max(radius + slack, std::max(step.i, step.j) - std::min(step.i, step.j)) - slack;
+        }
+        const Cost kind = options.cost.value_or(Cost::squared);
+        const double sum = with_point_cost(kind, a.dimensions, [&](auto cost) {
+            double total = 0;
+            for (const PathStep& step : path) total += cost(a.point(step.i), b.point(step.j));
+            return total;
+        });
+        return sum / divisor(kind, a.dimensions) == distance ? radius : std::numeric_limits<std::size_t>::max();
+    }
+
+    std::size_t self_ = 0;
+    /// Sorted by what is known.
+    std::vector<Entry> entries_;
+    /// Every reference that is not listed comes after this.
+    Neighbour beyond_;
+};
+
+/// The k nearest others of every reference, as the window narrows.
+class LeaveOneOut {
+public:
+    LeaveOneOut(const Dataset& data, std::size_t k, const Options& options)
+        : data_(data), k_(k), options_(options), lists_(data.size()), nearest_(data.size()) {
+        options_.cost = options.cost.value_or(default_cost(data));
+    }
+
+    void narrow_to(const Window& window, const Progress& progress) {
+        options_.window = window;
+        std::vector<std::size_t> unsettled(data_.size());
+        std::iota(unsettled.begin(), unsettled.end(), 0);
+        settle(unsettled);
+        if (unsettled.empty()) return;
+        const std::size_t listed = std::min(2 * k_ + 10, data_.size());
+        const SearchResult found = Index(data_, options_).search(data_.select(unsettled), listed, progress);
+        for (std::size_t i = 0; i < unsettled.size(); ++i) {
+            lists_[unsettled[i]] = Shortlist(data_, unsettled[i], found.of(i), window);
+        }
+        settle(unsettled);
+    }
+
+    std::size_t errors(std::size_t k, const Classes& classes, Vote vote) const {
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < data_.size(); ++i) {
+            if (winner(std::span(nearest_[i]).first(k), classes, vote) != classes.of[i]) ++count;
+        }
+        return count;
+    }
+
+private:
+    /// Leaves only those whose lists do not prove their neighbours.
+    void settle(std::vector<std::size_t>& references) {
+        Options alone = options_;
+        alone.threads = 1;
+        parallel_for(references.size(), options_.threads, [&](std::size_t task, std::size_t) {
+            nearest_[references[task]] = lists_[references[task]].nearest(data_, k_, alone);
+        });
+        std::erase_if(references, [&](std::size_t i) { return !nearest_[i].empty(); });
+    }
+
+    const Dataset& data_;
+    std::size_t k_;
+    Options options_;
+    std::vector<Shortlist> lists_;
+    std::vector<std::vector<Neighbour>> nearest_;
+};
+
+}  // namespace
+
+std::vector<Window> whole_percent_windows() {
+    std::vector<Window> windows;
+    for (int percent = 0; percent <= 100; ++percent) windows.push_back(Window::parse(fmt::format("{}%", percent)));
+    return windows;
+}
+
+Tuning tune(const Dataset& references, const Grid& grid, const Options& options, const Progress& progress) {
+    if (references.size() < 2) fail("leave-one-out needs at least 2 references");
+    if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
+    const std::set<std::size_t> ks(grid.ks.begin(), grid.ks.end());
+    if (*ks.begin() == 0) fail<UsageError>("k must be at least 1");
+    if (*ks.rbegin() >= references.size()) {
+        fail<UsageError>("k = {} is more than the {} other references", *ks.rbegin(), references.size() - 1);
+    }
+    const Classes classes = classes_of_references(references);
+    const std::vector<Window> windows = nested(grid.windows, references);
+
+    // The first search counts as half of the work, and the other windows share the rest.
+    constexpr std::size_t ticks = 1000;
+    LeaveOneOut neighbours(references, *ks.rbegin(), options);
+    Tuning tuning;
+    for (std::size_t done = 0; done < windows.size(); ++done) {
+        const Progress report = [&](std::size_t part, std::size_t whole) {
+            const std::size_t own = ticks * part / std::max<std::size_t>(whole, 1);
+            const std::size_t rest = windows.size() - 1;
+            if (!progress) return;
+            progress(done == 0 ? own : ticks + (ticks * (done - 1) + own) / rest, rest == 0 ? ticks : 2 * ticks);
+        };
+        const Window& window = windows[windows.size() - 1 - done];
+        neighbours.narrow_to(window, report);
+        report(1, 1);
+        for (auto k = ks.rbegin(); k != ks.rend(); ++k) {
+            tuning.trials.push_back({window, *k, neighbours.errors(*k, classes, grid.vote)});
+        }
+    }
+    std::ranges::reverse(tuning.trials);
+    tuning.best = std::ranges::min(tuning.trials, {}, &Trial::errors);
+    return tuning;
+}
+
+}  // namespace sketchwarp
