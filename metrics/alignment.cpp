@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <unordered_map>
 
 #include "core/fail.hpp"
+#include "core/identities.hpp"
 #include "core/text.hpp"
 #include "metrics/overlap.hpp"
-#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -170,14 +169,15 @@ void align_classes(Annotations& truth, Annotations& results, const DetectionOpti
     for (const Identity& label : truth.classes) aligned.classes.push_back(label.text());
 }
 
+std::vector<Identity> image_identities(const Annotations& annotations) {
+    std::vector<Identity> list(annotations.images.size());
+    std::ranges::transform(annotations.images, list.begin(), &AnnotatedImage::identity);
+    return list;
+}
+
 /// Leaves every image in both lists, with its size if either side knows it.
 void align_images(Annotations& truth, Annotations& results, AlignedBoxes& aligned) {
-    const auto identities = [](const Annotations& side) {
-        std::vector<Identity> list(side.images.size());
-        std::ranges::transform(side.images, list.begin(), &AnnotatedImage::identity);
-        return list;
-    };
-    Pairing pairing("image", identities(truth), identities(results));
+    Pairing pairing("image", image_identities(truth), image_identities(results));
     pairing.compare(by_name, by_name);
     if (!pairing.compare(by_id, by_id_alone)) {
         pairing.compare(by_file_name, by_file_name);
@@ -210,20 +210,6 @@ void convert_to_pixels(Annotations& side, std::size_t true_images) {
     side.in_shares = false;
 }
 
-std::vector<std::uint32_t> image_order(const std::vector<AnnotatedImage>& images) {
-    std::vector<std::string> keys;
-    keys.reserve(images.size());
-    for (const AnnotatedImage& image : images)
-        keys.push_back(image.identity.id.empty() ? image.identity.name : image.identity.id);
-    const std::vector<std::size_t> rank = find_classes(keys).of;
-    std::vector<std::uint32_t> order(images.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t image) { return rank[image]; });
-    std::vector<std::uint32_t> position(images.size());
-    for (std::uint32_t i = 0; i < order.size(); ++i) position[order[i]] = i;
-    return position;
-}
-
 }  // namespace
 
 AlignedBoxes align(Annotations truth, Annotations results, const DetectionOptions& options) {
@@ -250,7 +236,7 @@ AlignedBoxes align(Annotations truth, Annotations results, const DetectionOption
             "the sizes of the images are unknown, so the measures that need pixels are undefined");
     }
 
-    const std::vector<std::uint32_t> position = image_order(truth.images);
+    const std::vector<std::uint32_t> position = sorted_positions(image_identities(truth));
     for (Annotations* side : {&truth, &results}) {
         for (LabelledBox& entry : side->boxes) {
             entry.image = position[entry.image];

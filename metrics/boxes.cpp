@@ -19,8 +19,10 @@ double p_distance(Centre a, Centre b, double p) {
     const double dx = std::abs(a.x - b.x);
     const double dy = std::abs(a.y - b.y);
     if (!std::isfinite(dx + dy)) fail("a centre is not finite");
+    if (p == 1) return dx + dy;
+    if (p == 2) return std::hypot(dx, dy);
     const double larger = std::max(dx, dy);
-    return larger == 0 ? 0 : larger * std::pow(1 + std::pow(std::min(dx, dy) / larger, p), 1 / p);
+    return larger == 0 || std::isinf(p) ? larger : larger * std::pow(1 + std::pow(std::min(dx, dy) / larger, p), 1 / p);
 }
 
 Outcomes overlap_of(const Box& truth, const Box& result) {

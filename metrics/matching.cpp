@@ -17,6 +17,50 @@ namespace {
 constexpr std::array<std::string_view, 4> rule_names{"threshold", "optimal", "voc", "coco"};
 constexpr std::array<std::string_view, 3> location_error_names{"min", "max", "iou"};
 
+/// Rules out most pairs without a division or a branch, in a loop that compilers turn into vector code.
+class OverlapFilter {
+public:
+    OverlapFilter(std::span<const LabelledBox> truths, double threshold)
+        : share_(threshold * (1 - 1e-9)), columns_(column_count * truths.size()), near_(truths.size()) {
+        for (std::size_t t = 0; t < truths.size(); ++t) {
+            const Box& box = truths[t].box;
+            require_valid(box);
+            column(left)[t] = box.x;
+            column(top)[t] = box.y;
+            column(right)[t] = box.x + box.width;
+            column(bottom)[t] = box.y + box.height;
+            column(area)[t] = truths[t].role == Role::crowd ? 0 : area_of(box);
+        }
+    }
+
+    /// The truths that share with this box more than the threshold's part of the larger area, less a rounding error.
+    std::span<const std::uint32_t> near(Box box) {
+        const std::size_t truths = near_.size();
+        const double share = share_;
+        for (std::size_t t = 0; t < truths; ++t) {
+            const double width = std::min(column(right)[t], box.x + box.width) - std::max(column(left)[t], box.x);
+            const double height = std::min(column(bottom)[t], box.y + box.height) - std::max(column(top)[t], box.y);
+            const double twice_shared = (width + std::abs(width)) * height;
+            column(excess)[t] = twice_shared - 2 * share * std::max(column(area)[t], area_of(box));
+        }
+        std::size_t count = 0;
+        for (std::uint32_t t = 0; t < truths; ++t) {
+            near_[count] = t;
+            count += column(excess)[t] > 0 ? 1 : 0;
+        }
+        return std::span(near_).first(count);
+    }
+
+private:
+    enum Column { left, top, right, bottom, area, excess, column_count };
+
+    double* column(Column which) { return columns_.data() + which * near_.size(); }
+
+    double share_;
+    std::vector<double> columns_;
+    std::vector<std::uint32_t> near_;
+};
+
 std::vector<Match> match_optimally(const std::vector<Match>& candidates) {
     std::map<std::uint32_t, std::size_t> truths;
     std::map<std::uint32_t, std::size_t> results;
@@ -120,15 +164,13 @@ void require_overlap_threshold(double threshold) {
 std::vector<Match> overlapping_pairs(std::span<const LabelledBox> truths, std::span<const LabelledBox> results,
                                      double threshold) {
     require_overlap_threshold(threshold);
-    for (const LabelledBox& truth : truths) require_valid(truth.box);
+    OverlapFilter filter(truths, threshold);
     std::vector<Match> pairs;
     for (std::uint32_t r = 0; r < results.size(); ++r) {
-        const Box result = results[r].box;
+        const Box& result = results[r].box;
         require_valid(result);
-        for (std::uint32_t t = 0; t < truths.size(); ++t) {
+        for (const std::uint32_t t : filter.near(result)) {
             const double shared = shared_area(truths[t].box, result);
-            // No overlap exceeds the shared part of the result. Half of that bound leaves room for rounding.
-            if (shared <= threshold * area_of(result) / 2) continue;
             const double overlap = truths[t].role == Role::crowd ? shared / area_of(result)
                                                                  : share_of_union(truths[t].box, result, shared);
             if (overlap >= threshold) pairs.push_back({t, r, overlap});

@@ -46,7 +46,7 @@ std::vector<Mark> precision_recall_marks(const RankedCurve& curve) {
         steps.push_back({corners[i - 1].x, corners[i].y});
         steps.push_back(corners[i]);
     }
-    return steps;
+    return steps.empty() ? corners : steps;
 }
 
 template <class Area>
@@ -57,8 +57,9 @@ void add_curves(Figure& figure, std::span<const ClassCurve> curves, std::string_
         if (const Value area = area_of(entry.curve)) shown.emplace_back(*area, &entry);
     }
     if (shown.size() > max_named_curves) {
-        figure.title += fmt::format(": the worst {} of {} classes", max_named_curves, shown.size());
-        std::ranges::sort(shown);
+        figure.title += fmt::format(": the {} largest of {} classes", max_named_curves, shown.size());
+        std::ranges::stable_sort(shown, std::greater(),
+                                 [](const auto& entry) { return entry.second->curve.positives; });
         shown.resize(max_named_curves);
     }
     for (const auto& [area, entry] : shown) {

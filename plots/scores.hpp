@@ -13,7 +13,7 @@ namespace sketchwarp::plots {
 /// Of many classes it shows those with the most errors.
 Figure confusion_figure(const ConfusionMatrix& matrix);
 
-/// The next two leave out a curve whose area is undefined, and of many curves they show only the worst.
+/// The next two leave out a curve whose area is undefined, and of many curves they show those with the most positives.
 Figure roc_figure(std::span<const ClassCurve> curves);
 Figure precision_recall_figure(std::span<const ClassCurve> curves, ApVariant variant = ApVariant::step);
 

@@ -161,9 +161,11 @@ struct ScoreDetections {
         curves.refuse_to_replace(results_path);
         options.global.pair_faults = !count_both_faults;
         options.for_figures = !curves.pictures.empty() || !curves.table.empty();
+        reading.threads = options.threads;
         Annotations truth = read_annotations(truth_path, reading);
         const fs::path images = truth.in_shares ? fs::path() : reading.images;
-        Annotations results = read_annotations(results_path, {results_format, reading.class_names, images});
+        Annotations results =
+            read_annotations(results_path, {results_format, reading.class_names, images, options.threads});
         const DetectionReport report = naming_files(against(truth_path, results_path), [&] {
             return score_detections(std::move(truth), std::move(results), options);
         });

@@ -1,6 +1,7 @@
 // Boxes in images, true or detected, and the files that hold them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <limits>
@@ -45,7 +46,7 @@ struct AnnotatedImage {
 struct Annotations {
     /// Those without a box too, if the file lists them.
     std::vector<AnnotatedImage> images{};
-    /// Empty if the file names no class; every label is then 0.
+    /// A reader orders them by id, or else by name. Empty if the file names no class; every label is then 0.
     std::vector<Identity> classes{};
     std::vector<LabelledBox> boxes{};
     bool has_scores = false;
@@ -65,6 +66,8 @@ struct AnnotationOptions {
     std::filesystem::path class_names{};
     /// A folder of the images, which gives their sizes to boxes in shares.
     std::filesystem::path images{};
+    /// 0 means every core.
+    std::size_t threads = 0;
 };
 
 /// Reads a file, or a folder with a file for each image. Throws an Error that names the file, the place and the cause.

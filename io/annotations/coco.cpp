@@ -47,11 +47,12 @@ Entry& entry_at(std::vector<Entry>& entries, std::size_t position) {
 
 class CocoReader {
 public:
-    void read(json::document& document) {
+    void read(json::document& document, bool ends_with_boxes) {
         if (document.type() == json::json_type::array)
             return read_list(document.get_array(), "result", &CocoReader::read_box);
         bool has_boxes = false;
         for (json::field field : document.get_object()) {
+            if (ends_with_boxes) has_boxes = false;
             if (field.key() == "images") {
                 read_list(field.value().get_array(), "image", &CocoReader::read_image);
             } else if (field.key() == "categories") {
@@ -65,6 +66,9 @@ public:
     }
 
     Annotations finish() && {
+        if (!has_classes_ && annotations_.classes.size() > 1 && !annotations_.boxes.empty()) {
+            fail("there are several categories, but the boxes have no \"category_id\"");
+        }
         const std::vector<std::string>& images = images_.names().names();
         for (std::size_t i = 0; i < images.size(); ++i) entry_at(annotations_.images, i).identity.id = images[i];
         const std::vector<std::string>& classes = classes_.names().names();
@@ -213,7 +217,7 @@ std::string_view cause_of(const simdjson::simdjson_error& error) {
 
 }  // namespace
 
-Annotations parse_coco(BoxFile& file) {
+Annotations parse_coco_whole(BoxFile& file, bool ends_with_boxes) {
     file.bytes.reserve(file.bytes.size() + BoxFile::padding);
     const std::string_view text = without_byte_order_mark(file.bytes);
     json::parser parser;
@@ -222,20 +226,20 @@ Annotations parse_coco(BoxFile& file) {
         fail("{}: bad JSON: {}", file.name, simdjson::error_message(error));
     }
     CocoReader reader;
-    const auto fail_here = [&](std::string_view cause) {
-        const char* here = file.bytes.data() + file.bytes.size();
-        std::ignore = document.current_location().get(here);
-        fail("{}: {}{}", file.place(here - file.bytes.data()), reader.place(), cause);
+    const auto line_reached = [&] {
+        const char* here = nullptr;
+        const bool at_end = document.current_location().get(here) != simdjson::SUCCESS;
+        return file.place(at_end ? file.bytes.size() : here - file.bytes.data());
     };
     try {
-        reader.read(document);
+        reader.read(document, ends_with_boxes);
+        if (document.current_location().error() == simdjson::SUCCESS) fail("more text follows the JSON");
+        return std::move(reader).finish();
     } catch (const simdjson::simdjson_error& error) {
-        fail_here(cause_of(error));
+        fail("{}: {}{}", line_reached(), reader.place(), cause_of(error));
     } catch (const Error& error) {
-        fail_here(error.what());
+        fail("{}: {}{}", line_reached(), reader.place(), error.what());
     }
-    if (document.current_location().error() == simdjson::SUCCESS) fail_here("more text follows the JSON");
-    return std::move(reader).finish();
 }
 
 }  // namespace sketchwarp

@@ -2,6 +2,8 @@
 #include <array>
 #include <map>
 
+#include "core/huge_pages.hpp"
+#include "core/identities.hpp"
 #include "core/parallel.hpp"
 #include "io/annotations/readers.hpp"
 #include "io/series/file_names.hpp"
@@ -18,7 +20,22 @@ constexpr std::array<std::string_view, 7> format_names{"csv",  "coco",        "v
 /// simdjson reads no more.
 constexpr std::size_t max_file_bytes = 4'000'000'000;
 
-BoxFile load(const fs::path& path) { return {path.string(), read_file(path, max_file_bytes)}; }
+BoxFile load(const fs::path& path) {
+    InputFile input(path);
+    BoxFile file{input.name(), {}};
+    std::error_code is_stream;
+    const std::size_t size = fs::file_size(path, is_stream);
+    // A guess, as the file may be gzipped: it spares a large file all copies, and a small one a large buffer.
+    const std::size_t guess = is_stream ? 0 : std::min(size, max_file_bytes);
+    reserve_huge(file.bytes, guess + BoxFile::padding);
+    input.read(file.bytes, guess);
+    if (input.peek(1).empty()) return file;
+    std::string rest;
+    input.read(rest, max_file_bytes - guess);
+    if (!input.peek(1).empty()) fail("{}: is larger than the limit of {} bytes", file.name, max_file_bytes);
+    file.bytes += rest;
+    return file;
+}
 
 bool holds_class_names(const fs::path& path) {
     return data_extension(path) == ".names" || lower_case(path.filename().string()) == "classes.txt";
@@ -63,10 +80,10 @@ std::vector<std::string> read_class_names(const fs::path& path) {
     return names;
 }
 
-void read_image_sizes(const fs::path& folder, std::vector<AnnotatedImage>& images) {
+void read_image_sizes(const fs::path& folder, std::size_t threads, std::vector<AnnotatedImage>& images) {
     std::map<std::string, fs::path> by_stem;
     for (const fs::path& path : list_images(folder)) by_stem.emplace(path.stem().string(), path);
-    parallel_for(images.size(), 0, [&](std::size_t i, std::size_t) {
+    parallel_for(images.size(), threads, [&](std::size_t i, std::size_t) {
         const auto found = by_stem.find(images[i].identity.name);
         if (found == by_stem.end())
             fail("{}: has no image named {}", folder.string(), excerpt(images[i].identity.name));
@@ -85,6 +102,22 @@ std::optional<BoxFormat> tell_format(const std::vector<BoxFile>& files) {
     if (extension == ".csv" || extension == ".tsv") return BoxFormat::csv;
     if (extension == ".json" || text.starts_with('[') || text.starts_with('{')) return BoxFormat::coco;
     return has_box_header(files[0]) ? std::optional(BoxFormat::csv) : std::nullopt;
+}
+
+Annotations parse_by_format(std::vector<BoxFile>& files, const AnnotationOptions& options) {
+    const std::optional<BoxFormat> format = options.format ? options.format : tell_format(files);
+    if (format == BoxFormat::voc) return parse_voc(files);
+    if (format == BoxFormat::csv) return parse_box_table(files[0]);
+    if (format == BoxFormat::coco) return parse_coco(files[0], options.threads);
+    return parse_box_lines(files, format, read_class_names(options.class_names));
+}
+
+void sort_classes(Annotations& annotations) {
+    if (annotations.classes.empty()) return;
+    const std::vector<std::uint32_t> position = sorted_positions(annotations.classes);
+    const std::vector<Identity> unsorted = annotations.classes;
+    for (std::size_t i = 0; i < unsorted.size(); ++i) annotations.classes[position[i]] = unsorted[i];
+    for (LabelledBox& box : annotations.boxes) box.label = position[box.label];
 }
 
 }  // namespace
@@ -115,13 +148,10 @@ BoxFormat parse_box_format(std::string_view name) {
     return static_cast<BoxFormat>(find_name("format", name, format_names));
 }
 
-Annotations parse_annotations(std::vector<BoxFile> files, std::optional<BoxFormat> format,
-                              const std::vector<std::string>& class_names) {
-    if (!format) format = tell_format(files);
-    if (format == BoxFormat::voc) return parse_voc(files);
-    if (format == BoxFormat::csv) return parse_box_table(files[0]);
-    if (format == BoxFormat::coco) return parse_coco(files[0]);
-    return parse_box_lines(files, format, class_names);
+Annotations parse_annotations(std::vector<BoxFile> files, const AnnotationOptions& options) {
+    Annotations annotations = parse_by_format(files, options);
+    sort_classes(annotations);
+    return annotations;
 }
 
 Annotations read_annotations(const fs::path& path, const AnnotationOptions& options) {
@@ -134,9 +164,11 @@ Annotations read_annotations(const fs::path& path, const AnnotationOptions& opti
     for (const fs::path& file : is_folder ? files_of_images(path, options.format) : std::vector{path}) {
         files.push_back(load(file));
     }
-    const fs::path names = options.class_names.empty() && is_folder ? find_class_names(path) : options.class_names;
-    Annotations annotations = parse_annotations(std::move(files), options.format, read_class_names(names));
-    if (annotations.in_shares && !options.images.empty()) read_image_sizes(options.images, annotations.images);
+    AnnotationOptions settled = options;
+    if (options.class_names.empty() && is_folder) settled.class_names = find_class_names(path);
+    Annotations annotations = parse_annotations(std::move(files), settled);
+    if (annotations.in_shares && !options.images.empty())
+        read_image_sizes(options.images, options.threads, annotations.images);
     return annotations;
 }
 

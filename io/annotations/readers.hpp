@@ -27,14 +27,16 @@ struct BoxFile {
 };
 
 /// Tells the format from the content, unless one is given. Several files must be VOC XML or text.
-Annotations parse_annotations(std::vector<BoxFile> files, std::optional<BoxFormat> format,
-                              const std::vector<std::string>& class_names = {});
+Annotations parse_annotations(std::vector<BoxFile> files, const AnnotationOptions& options);
 
 /// Whether some row names a column of images and one of boxes.
 bool has_box_header(const BoxFile& file);
 Annotations parse_box_table(const BoxFile& file);
 
-Annotations parse_coco(BoxFile& file);
+Annotations parse_coco(BoxFile& file, std::size_t threads, std::size_t piece_bytes = 1 << 19);
+
+/// In one piece. It can demand that the annotations are the last field.
+Annotations parse_coco_whole(BoxFile& file, bool ends_with_boxes = false);
 
 Annotations parse_voc(const std::vector<BoxFile>& files);
 
