@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ Image decode_pnm(std::string_view bytes);
 
 /// A binary PGM or PPM, by the number of channels.
 std::string encode_pnm(const Image& image);
+
+/// Whether the name ends as that of a file that can be decoded.
+bool is_image_name(const std::filesystem::path& path);
 
 /// Throws Error if an image of this size is empty or above `max_image_pixels`.
 void require_image_size(std::size_t width, std::size_t height);

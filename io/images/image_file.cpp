@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <sstream>
 
 #include "core/fail.hpp"
 #include "core/raster.hpp"
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "io/images/codecs.hpp"
+#include "io/input_file.hpp"
 
 namespace sketchwarp {
 
@@ -17,15 +16,17 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// Room for three samples of 16 bits a pixel.
+constexpr std::size_t max_file_bytes = 8 * max_image_pixels;
+
 std::string ending_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
-/// Hidden files are left out: macOS leaves a "._photo.jpg" beside each photo.
+}  // namespace
+
 bool is_image_name(const fs::path& path) {
     constexpr std::array<std::string_view, 7> endings{".png", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".pnm"};
-    return !path.filename().string().starts_with('.') && std::ranges::count(endings, ending_of(path)) > 0;
+    return std::ranges::count(endings, ending_of(path)) > 0;
 }
-
-}  // namespace
 
 void require_image_size(std::size_t width, std::size_t height) {
     if (width == 0 || height == 0) fail("the image has no pixels");
@@ -42,12 +43,9 @@ Image decode_image(std::string_view bytes) {
 }
 
 Image read_image(const fs::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) fail("{}: cannot read", path.string());
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
+    const std::string bytes = read_file(path, max_file_bytes);
     try {
-        return decode_image(bytes.str());
+        return decode_image(bytes);
     } catch (const Error& error) {
         fail("{}: {}", path.string(), error.what());
     }
@@ -56,12 +54,10 @@ Image read_image(const fs::path& path) {
 std::vector<fs::path> list_images(const fs::path& path) {
     std::error_code ignored;  // Reading the file reports the cause.
     if (!fs::is_directory(path, ignored)) return {path};
-    std::vector<fs::path> images;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-        if (is_image_name(entry.path()) && !entry.is_directory(ignored)) images.push_back(entry.path());
-    }
+    std::vector<fs::path> images = list_folder(path);
+    std::erase_if(images,
+                  [&](const fs::path& file) { return !is_image_name(file) || fs::is_directory(file, ignored); });
     if (images.empty()) fail("{}: the folder has no PNG, JPEG or PNM files", path.string());
-    std::ranges::sort(images);
     return images;
 }
 

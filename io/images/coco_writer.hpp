@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sketchwarp/detect.hpp"
+
+namespace sketchwarp {
+
+struct ImageDetections {
+    std::string name;
+    Size size;
+    std::vector<Detection> detections;
+};
+
+/// A whole COCO data set of one category, with a score for each box. Ids count from 1.
+std::string coco_json(std::span<const ImageDetections> images, std::string_view category);
+
+}  // namespace sketchwarp
