@@ -139,8 +139,12 @@ bool TableReader::next() {
         split_quoted(row_[quote]);
         if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
     }
-    if (!ambiguity_.empty() && !unusual_mark_is_decimal_) throw Error(ambiguity_);
+    finish();
     return false;
+}
+
+void TableReader::finish() const {
+    if (!ambiguity_.empty() && !unusual_mark_is_decimal_) throw Error(ambiguity_);
 }
 
 std::span<const std::string_view> TableReader::cells() {

@@ -45,9 +45,10 @@ public:
     explicit TableReader(LineReader& lines);
     TableReader(LineReader& lines, Dialect dialect) : lines_(lines), dialect_(dialect) {}
 
-    /// Moves to the next row that is not empty; false at the end. At the end it throws if the numbers were ambiguous,
-    /// as 1,234 is when no other number shows whether the comma marks decimals.
+    /// Moves to the next row that is not empty. At the end it calls `finish` and returns false.
     bool next();
+    /// Throws Error if the numbers read were ambiguous, as 1,234 is when no other shows that the comma marks decimals.
+    void finish() const;
 
     /// The row's cells: unquoted, trimmed and without the guard against formulas. Valid until `next`.
     std::span<const std::string_view> cells();

@@ -42,7 +42,7 @@ public:
             choose_coordinates();
         } else {
             if (!layout_.label) place_label();
-            order_by_number();
+            if (has_numbered_names()) keep_numbered_columns();
         }
         if (layout_.row_is_point || !header_.empty()) {
             layout_.width = width;
@@ -151,6 +151,8 @@ private:
     }
 
     void choose_coordinates() {
+        if (layout_.label && !layout_.id)
+            collector_.note("there is no id column, so a series ends where the label changes");
         const auto x = find_role(Role::x);
         const auto y = find_role(Role::y);
         if (!x || !y) {
@@ -177,9 +179,18 @@ private:
         if (label_column() == LabelColumn::last) layout_.label = take(values_.back());
     }
 
+    /// Among t1, t2 and t3, a column such as "subject" is no point of the series.
+    void keep_numbered_columns() {
+        std::erase_if(values_, [&](std::size_t column) {
+            const bool unused = !NumberedName(header_[column]).number;
+            if (unused) note_unused(column);
+            return unused;
+        });
+        order_by_number();
+    }
+
     /// Columns t1, t10, t2, as sorting by name leaves them, are read in the order of their numbers.
     void order_by_number() {
-        if (header_.empty() || values_.empty()) return;
         std::map<std::uint64_t, std::size_t> columns;
         for (const std::size_t column : values_) {
             const NumberedName name(header_[column]);

@@ -64,13 +64,12 @@ public:
                 read_any_row();
             }
             record_.line = rows_.table.line();
-            check_width();
-            if (is_total(record_.label)) totals_.push_back(record_.line);
+            if (collector_.count() == 0) first_width_ = width_;
+            if (width_ != first_width_) ++other_widths_;
+            if (is_total(record_.label)) ++totals_;
             collector_.add(record_);
         }
-        if (totals_.size() == 1 && totals_[0] == record_.line && collector_.count() > 1 && !collector_.full()) {
-            fail("{}:{}: the last row is a total, not a series; remove it", lines_.name(), record_.line);
-        }
+        if (!collector_.full()) check_last_row();
     }
 
 private:
@@ -117,14 +116,19 @@ private:
         rows_.set_label(record_.label, label ? rows_.table.text(*label) : "");
     }
 
-    /// Series may differ in length, but a short last row with no line end, under rows of one width, was cut off.
-    void check_width() {
-        if (collector_.count() == 0) common_width_ = width_;
-        if (width_ < common_width_ && lines_.lacks_line_end() && collector_.count() > 1) {
-            rows_.table.fail("the file is truncated: it stops after {} cells of {} (if the row is whole, end the line)",
-                             width_, common_width_);
+    /// Series may differ in length, but a lone short row at the end was probably cut off.
+    void check_last_row() const {
+        if (totals_ == 1 && is_total(record_.label) && collector_.count() > 1) {
+            fail("{}:{}: the last row is a total, not a series; remove it", lines_.name(), record_.line);
         }
-        if (width_ != common_width_) common_width_ = 0;
+        if (other_widths_ != 1 || width_ >= first_width_) return;
+        constexpr std::size_t widest_typed_by_hand = 16;
+        if (collector_.count() == 2 && first_width_ <= widest_typed_by_hand) return;
+        const std::string cause = fmt::format("the last row has {} cells and the others {}", width_, first_width_);
+        if (lines_.lacks_line_end()) {
+            lines_.fail("the file is truncated: {} (if the row is whole, end the line)", cause);
+        }
+        collector_.note(cause);
     }
 
     DataRows& rows_;
@@ -134,8 +138,9 @@ private:
     Record record_;
     bool plain_ = has_plain_layout();
     std::size_t width_ = 0;
-    std::size_t common_width_ = 0;
-    std::vector<std::size_t> totals_;
+    std::size_t first_width_ = 0;
+    std::size_t other_widths_ = 0;
+    std::size_t totals_ = 0;
 };
 
 /// A stroke column numbers the strokes (0 0 1 1 2), or flags their first points (1 0 1 0 1).
@@ -244,6 +249,7 @@ void read_table(LineReader& lines, Collector& collector) {
     } else {
         SeriesRowReader(rows, lines, collector).read();
     }
+    rows.table.finish();
 }
 
 }  // namespace sketchwarp

@@ -1,0 +1,337 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "io/table_reader.hpp"
+#include "sketchwarp/write.hpp"
+#include "tests/io/same_series.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+
+namespace sketchwarp::testing {
+namespace {
+
+/// Each series as "label:values", with a bar before each further stroke and a slash within a point.
+std::string spelled(const Dataset& dataset) {
+    std::string text;
+    for (std::size_t i = 0; i < dataset.size(); ++i) {
+        text += fmt::format("{}{}:", i == 0 ? "" : "; ", dataset.label(i));
+        const auto strokes = dataset.stroke_starts(i);
+        for (std::size_t point = 0; point < dataset.length(i); ++point) {
+            if (point > 0) text += !strokes.empty() && strokes[point] == 1 ? '|' : ' ';
+            for (std::size_t d = 0; d < dataset.dimensions(); ++d) {
+                text += fmt::format("{}{}", d == 0 ? "" : "/", dataset[i].point(point)[d]);
+            }
+        }
+    }
+    return text;
+}
+
+struct Example {
+    std::string_view name;
+    std::string_view content;
+    /// The data set as it is spelled, or a part of the error.
+    std::string expected;
+    ReadOptions options{};
+};
+
+void check_reads(std::initializer_list<Example> examples) {
+    const ScratchFolder folder;
+    for (const Example& example : examples) {
+        INFO(example.content);
+        CHECK(spelled(read_dataset(folder.write(example.name, example.content), example.options)) == example.expected);
+    }
+}
+
+void check_refusals(std::initializer_list<Example> examples) {
+    const ScratchFolder folder;
+    for (const Example& example : examples) {
+        INFO(example.content);
+        CHECK_THROWS_WITH(read_dataset(folder.write(example.name, example.content), example.options),
+                          ContainsSubstring(example.expected));
+    }
+}
+
+const ReadOptions first{.label_column = LabelColumn::first};
+const ReadOptions last{.label_column = LabelColumn::last};
+const ReadOptions none{.label_column = LabelColumn::none};
+const ReadOptions interpolate{.missing = Missing::interpolate};
+
+TEST_CASE("the course format is read however it is spaced") {
+    const std::string expected = "0:1/22 255/0|7/8; 9:-5.5/1000";
+    check_reads({
+        {"a.txt", "2\n0\n3\n1 22 1\n255 0 0\n7 8 1\n9\n1\n-5.5 1000 1\n", expected},
+        {"a.txt",
+         "\xef\xbb\xbf"
+         "2\r\n0\r\n3\r\n1 22 1\r\n255 0 0\r\n7 8 1\r\n9\r\n1\r\n-5.5 1000 1",
+         expected},
+        {"a", "2\n\n0\n3 \n1\t22\t0\n 255  0 0 \n\n7 8 1\n9\n1\n-5.5 1e3 1\n\n", expected},
+        {"a.txt", "2\n0\n1\n1 2 1\nnot read", "0:1/2", {.limit = 1}},
+    });
+}
+
+TEST_CASE("a course file whose counts disagree with it is refused") {
+    check_refusals({
+        {"a.txt", "", "a.txt: the file is empty"},
+        {"a.txt", "2\n0\n1\n1 2 1\n", "a.txt:4: the file ends after 1 whole sketches of the 2"},
+        {"a.txt", "1\n0\n1\n1 2 1\n3\n1\n1 2 1\n", "a.txt:5: the file goes on after the 1 sketches"},
+        {"a.txt", "2\n0\n2\n1 2 1\n3\n1\n1 2 1\n", "a.txt:5: expected 'x y 0' or 'x y 1' for point 1 of the 2"},
+        {"a.txt", "2\n0\n1\n1 2 1\n3 4 0\n3\n1\n1 2 1\n", "a.txt:5: expected the class number of sketch 1"},
+        {"a.txt", "1\n0\n2\n1 2 1\n3 4", "the file is truncated"},
+        {"a.txt", "1\n0\n1\n1 2 2\n", "a.txt:4: expected 'x y 0'"},
+        {"a.txt", "2\n0\n1\n1 2 1\n0\n0\n", "a.txt:5: series 1 has no points"},
+        {"a.txt", "1\n0\n1000000000000000000\n1 2 1\n", "is over the limit"},
+    });
+}
+
+TEST_CASE("ndjson is read raw, simplified and as one JSON value") {
+    check_reads({
+        {"a.ndjson", R"({"word":"sun","drawing":[[[1,20],[255,0]],[[7],[8]]]})", "sun:1/255 20/0|7/8"},
+        {"a", R"({"drawing": [[[-1.5, 1e3], [2, 3], [0, 9]], [[], []]], "Word": "\u00e9"})", "é:-1.5/2 1000/3"},
+        {"full_raw_cat.jsonl", R"({"drawing":[[[1],[2]]],"other":{"a":[1]}})", "cat:1/2"},
+        {"a.json", "[\n{\"word\": 1.0,\n\"drawing\": [[[1], [2]]]},\n{\"word\": null, \"drawing\": [[[3], [4]]]}]",
+         "1:1/2; :3/4"},
+    });
+    check_refusals({
+        {"a.ndjson", "{\"drawing\":[[[1],[2]]]}\n{\"drawing\":[[[1],[", "a.ndjson:2: drawing 1 is truncated"},
+        {"a.ndjson", R"({"drawing":[[[1,2],[3]]]})", "2 x and 1 y coordinates"},
+        {"a.ndjson", R"({"drawing":[[[1],[3],[0,1]]]})", "1 points and 2 times"},
+        {"a.ndjson", R"({"drawing":[[["1"],[3]]]})", "not a number"},
+        {"a.ndjson", R"({"drawing":[[[NaN,1],[3,4]]]})", "NaN or a missing value at position 0"},
+        {"a.ndjson", R"({"drawing":[]})", "has no points"},
+        {"a.ndjson", R"({"word":"sun"})", "must have one key \"drawing\""},
+        {"a.ndjson", R"({"drawing":[[[1],[2]]]} {"drawing":[[[1],[2]]]})", "more follows"},
+    });
+}
+
+TEST_CASE("a table with a series a row is read as people save it") {
+    const std::string expected = "cat:1.5 2; dog:3 -4";
+    check_reads({
+        {"a.csv", "cat,1.5,2\ndog,3,-4\n", expected},
+        {"a.csv", "\xef\xbb\xbfMy data, 2024;;\r\n;;\r\nLABEL;T1;T2\r\ncat;1,5;2\r\n;;\r\ndog;3;-4", expected},
+        {"a.csv", "cat\t1,5\t2\rdog\t3\t-4\r", expected},
+        {"a.csv", "\"cat\",\"1,5\",\"2\",\n\"dog\", 3, -4,\n", expected},
+        {"a.csv", "Exported,2024\n# note, in words\nt1,t2,Class\ns,s,\n1.5,2,cat\n3,-4,dog\n", expected},
+        {"a.csv", ",0,1,label\n0,1.5,2,cat\n1,3,-4,dog\n", expected},
+        {"a.csv", "id,label,t10,t9,remark\n7,cat,2,1.5,ok\n8,dog,-4,3,ok\n", expected},
+        {"a.csv", "subject,label,t1,t2\n7,cat,1.5,2\n7,dog,3,-4\n", expected},
+        {"a.csv", "label,400,410\ncat,1.5,2\ndog,3,-4\n", expected},
+        {"a.csv", "1.5,2,cat\n3,-4,dog\n", expected},
+        {"a.csv", "a,b,species\n1.5,2,cat\n3,-4,dog\n", expected, last},
+        {"a.csv", "\"a \"\"b\"\",\nc\",1,2\n'=x,3\n", "a \"b\",\nc:1 2; =x:3"},
+    });
+}
+
+TEST_CASE("the label column of bare numbers is named, or asked for") {
+    check_reads({
+        {"a_TRAIN.tsv", "1\t5\t6\n1.0\t7\tNaN\n1.0000000e+00\t8\t9\n", "1:5 6; 1:7; 1:8 9"},
+        {"a_TEST", "   2.0e+00  -5.0e-01   6\n  -0.0  7  8\n", "2:-0.5 6; 0:7 8"},
+        {"a_TRAIN.csv", "1,2,3\n", "3:1 2", last},
+        {"a.csv", "1,2,3\n4,5\n", "1:2 3; 4:5", first},
+        {"a.csv", "1,2,3,\n4,5,\n", "3:1 2; 5:4", last},
+        {"a.csv", "10,200,3,44,5,66,777,8,9999,1\n", ":10 200 3 44 5 66 777 8 9999 1", none},
+        {"a.csv", " 1, 2, 3, 4, 9\n", "9:1/2 3/4", {.label_column = LabelColumn::last, .dimensions = 2}},
+        {"a.csv", "12345678901234567890,1\n12345678901234567891,2\n", "12345678901234567890:1; 12345678901234567891:2",
+         first},
+    });
+    check_refusals({
+        {"a.csv", "1,2,3\n4,5,6\n", "--label-column first, last or none"},
+        {"X_train.csv", "1,2,3\n", "--label-column"},
+        {"a.csv", "V1,V2,V3\n1,2,3\n", "--label-column"},
+        {"a.csv", "a,b,remark\n1,2,ok\n", "the last column, 'remark', is text"},
+        {"a.csv", "a,1,2,3\n", "not whole points of 2 dimensions", {.dimensions = 2}},
+    });
+}
+
+TEST_CASE("a table with a point a row is read") {
+    check_reads({
+        {"a.csv", "id,label,x,y,stroke\n1,a,1,2,0\n1,a,3,4,0\n1,a,5,6,1\n2,b,7,8,0\n", "a:1/2 3/4|5/6; b:7/8"},
+        {"a.csv", "Y;X;Stroke;ID\n2;1;1;p\n4;3;0;p\n6;5;1;p\n", ":1/2 3/4|5/6"},
+        {"a.csv", "id,time,value,label\n1,0,5,a\n1,1,6,\n2,0,7,b\n", "a:5 6; b:7"},
+        {"a.csv", "1\n2\n\n3\n", ":1 2 3"},
+        {"a.csv", "Heart rate\n61\n62\n", ":61 62"},
+        {"a.csv", "Day,Level\n2024-01-30,5\n2024-01-31,6\n", ":5 6"},
+        {"a.csv", "ax,ay\n1,2\n3,4\n", ":1/2 3/4"},
+        {"a.csv", "1,2\n3,4\n", ":1/2 3/4", {.dimensions = 2}},
+    });
+}
+
+TEST_CASE("a faulty or ambiguous table is refused, with its line") {
+    check_refusals({
+        {"a.csv", "a,1,2\nb,1,oops\n", "a.csv:2: 'oops' in column 3 is not a number"},
+        {"a.csv", "ax,ay\n#DIV/0!,2\n3,4\n", "a.csv:2: '#DIV/0!' in column 1"},
+        {"a.csv", "date,value\n2024-01-30,n/a\n2024-01-31,6\n", "a.csv:2: series 0 has a NaN"},
+        {"a.csv", "a\t1,234\t5\nb\t6\t7\n", "a.csv:1: '1,234' may be a decimal or thousands"},
+        {"a.csv", "value\n1,5\n2,5\n", "if the commas mark decimals"},
+        {"a.csv", "a\t1,234\nb\t6\n", "may be a decimal or thousands", {.limit = 1}},
+        {"a.csv", "label,t1\na,1\nb,2,5\n", "a.csv:3: the row has 3 cells, but the table has 2 columns"},
+        {"a.csv", "a,1,2\nb,3,4\nc,5", "a.csv:3: the file is truncated"},
+        {"a.csv", "a,1,2\nb,3,4\nTotal,4,6\n", "a.csv:3: the last row is a total"},
+        {"a.csv", "a,1,2\n\"b,3,4\n", "a.csv:2: a quote is never closed"},
+        {"a.csv", "label,t1,t2\n", "holds no rows of numbers"},
+        {"a.csv", "id,x,y\n1,0,0\n2,0,0\n1,0,0\n", "a.csv:4: id '1' comes again"},
+        {"a.csv", "id,label,x,y\n1,a,0,0\n1,b,0,0\n", "a.csv:3: id '1' has the label 'b' here and 'a' above"},
+        {"a.csv", "id,x,y\n1,0,0\n1,0", "a.csv:3: the row stops before its last coordinate"},
+        {"a.csv",
+         {"\xff\xfe"
+          "1\0,\0"
+          "2\0",
+          8},
+         "is not UTF-8 text"},
+    });
+}
+
+TEST_CASE("trailing NaN is padding, and other gaps are named or interpolated") {
+    check_reads({
+        {"a.csv", "a,1,NaN,,NA\n", "a:1"},
+        {"a.csv", "a,,1,NaN,inf,4,-inf,NaN\n", "a:1 1 2 3 4 4", interpolate},
+        {"a.ts", "@data\n1,?,3,?:4,5,?,?\n", ":1/4 2/5 3/5", interpolate},
+    });
+    check_refusals({
+        {"a.csv", "a,1,2\nb,1,NaN,3\n", "a.csv:2: series 1 has a NaN or a missing value at position 1"},
+        {"a.csv", "a,1,2,inf\n", "series 0 has an infinity at position 2"},
+        {"a.csv", "a,NaN,NaN\n", "series 0 has no points", interpolate},
+        {"a.ts", "@data\n1,2:?,?\n", "no value to interpolate from in dimension 1", interpolate},
+    });
+}
+
+TEST_CASE(".ts is read and held to its header") {
+    check_reads({
+        {"a.ts", "# about\n@problemName a\n@classLabel true Up 2\n@data\n1,2:3,4:up\n% more\n5:6:2.0\n",
+         "up:1/3 2/4; 2:5/6"},
+        {"a", "@TIMESTAMPS True\n@targetlabel true\n@data\n(0:00,1),(0:01,2):(0:00,3),(0:01,4):0.50\n", "0.5:1/3 2/4"},
+        {"a.ts", "@classLabel false\n@data\n1,2\n", ":1 2"},
+    });
+    check_refusals({
+        {"a.ts", "@classLabel true a\n", "ends before @data"},
+        {"a.ts", "@classLabel true a\n@data\n1,2:a\n1,2",
+         "a.ts:4: the series has no label after a colon: the file is truncated"},
+        {"a.ts", "@classLabel true a\n@data\n1,2:b\n", "'b' is not listed"},
+        {"a.ts", "@seriesLength 3\n@data\n1,2\n", "has 2 points, but @seriesLength is 3"},
+        {"a.ts", "@dimensions 3\n@data\n1:2\n", "has 2 dimensions, but the header says 3"},
+        {"a.ts", "@data\n1,2:3\n", "dimension 1 has 1 values, but dimension 0 has 2"},
+        {"a.ts", "@data\n1:2\n3\n", "a.ts:3: series 1 has 1 dimensions, but those before it have 2"},
+        {"a.ts", "@timeStamps true\n@data\n(0,1):(5,2)\n", "other times"},
+    });
+}
+
+TEST_CASE("ARFF is read flat and relational") {
+    check_reads({
+        {"a.arff",
+         "% it's\n@RELATION r\n@attribute 'a b' REAL\n@attribute c numeric\n@attribute k{1,'x y'}\n@data\n"
+         "1,2,1\n% it's\n3,?,'x y'\n4,5,?\n",
+         "1:1 2; x y:3; :4 5"},
+        {"a",
+         "@relation r\n@attribute r relational\n@attribute a numeric\n@attribute b numeric\n@end r\n"
+         "@attribute k {u}\n@data\n\"1,2\\n3,4\",u\n",
+         "u:1/3 2/4"},
+        {"a.arff", "@relation r\n@attribute class numeric\n@attribute a numeric\n@data\n7,1\n", "7:1"},
+    });
+    check_refusals({
+        {"a.arff", "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n1,2\n", "--label-column"},
+        {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {u}\n@data\n1,2,u\n",
+         "a.arff:5: the row has 3 values"},
+        {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {u}\n@data\n{0 1}\n", "sparse"},
+    });
+}
+
+/// Large enough to cross many buffers of the reader, and to make a Dataset's block grow.
+Dataset random_dataset(std::size_t dimensions, Dataset::Kind kind) {
+    std::mt19937_64 random(dimensions);
+    const bool sketches = kind == Dataset::Kind::sketches;
+    Dataset dataset(dimensions, kind);
+    for (std::size_t i = 0; i < 600; ++i) {
+        const std::size_t length = i == 300 && sketches ? 140'000 : 1 + random() % 90;
+        std::vector<double> values(length * dimensions);
+        for (double& value : values) {
+            value = static_cast<double>(random() % 1100) - 20;
+            if (!sketches && i % 2 == 1) value = std::ldexp(value / 7, static_cast<int>(random() % 200) - 100);
+        }
+        std::vector<std::uint8_t> strokes(sketches ? length : 0);
+        for (std::uint8_t& flag : strokes) flag = random() % 5 == 0 ? 1 : 0;
+        dataset.add(values, sketches ? std::to_string(i % 12) : fmt::format("=\"c\\{}", i % 3), strokes);
+    }
+    return dataset;
+}
+
+TEST_CASE("what is written reads back the same, whole and in shards") {
+    const auto [name, dimensions, kind] = GENERATE(table<std::string, std::size_t, Dataset::Kind>({
+        {"a.txt", 2, Dataset::Kind::sketches},
+        {"a.ndjson", 2, Dataset::Kind::sketches},
+        {"a_TRAIN.tsv", 1, Dataset::Kind::series},
+        {"a.ts", 3, Dataset::Kind::series},
+        {"a.npy", 3, Dataset::Kind::series},
+    }));
+    INFO(name);
+    const ScratchFolder folder;
+    const Dataset dataset = random_dataset(dimensions, kind);
+    write_dataset(dataset, folder.path() / name);
+    CHECK(same_series(read_dataset(folder.path() / name), dataset));
+
+    const Input shard = read_input(folder.path() / name, {.limit = 9, .shard = {.index = 1, .count = 4}});
+    CHECK(same_series(shard.dataset, dataset.select(std::vector<std::size_t>{1, 5})));
+    CHECK(shard.series == 9);
+}
+
+TEST_CASE("a shard is checked like the whole") {
+    check_refusals({{"a.csv", "a,1,NaN,2\nb,1\n", "series 0 has a NaN", {.shard = {.index = 1, .count = 2}}}});
+}
+
+TEST_CASE("a data set can be copied, and can take one of its own series") {
+    Dataset dataset;
+    dataset.add(std::vector<double>(20'000, 7));
+    for (int i = 0; i < 30; ++i) dataset.add(dataset[0].values);
+    const Dataset copy = dataset;
+    dataset = Dataset();
+    CHECK(std::ranges::count(copy.values(), 7) == 31 * 20'000);
+}
+
+struct Pair {
+    DatasetPair read(std::string_view references, std::string_view queries, Comparison comparison) const {
+        return read_pair(folder.write("references", references), folder.write("query", queries), {}, {}, comparison);
+    }
+
+    ScratchFolder folder;
+};
+
+constexpr std::string_view course = "2\n0\n1\n1 2 1\n7\n1\n3 4 1\n";
+
+TEST_CASE_METHOD(Pair, "classes get one label in references and queries") {
+    const DatasetPair named = read(course, R"({"word":"the_eiffel_tower","drawing":[[[1],[2]]]})", {.labels = true});
+    CHECK(spelled(named.references) == "tree:1/2; The Eiffel Tower:3/4");
+    CHECK(named.queries.label(0) == "The Eiffel Tower");
+    CHECK(read(R"({"word":"tree","drawing":[[[1],[2]]]})", course, {}).queries.label(0) == "tree");
+    CHECK(read(course, course, {.labels = true}).references.label(1) == "7");
+    CHECK(read(course, R"({"drawing":[[[1],[2]]]})", {.labels = true}).queries.label(0).empty());
+}
+
+TEST_CASE_METHOD(Pair, "a meaningless comparison is refused") {
+    constexpr std::string_view raw = R"({"word":"tree","drawing":[[[500],[600],[0]]]})";
+    CHECK_THROWS_WITH(read(course, raw, {}), ContainsSubstring("--features sketch"));
+    CHECK_THROWS_WITH(read(raw, course, {}), ContainsSubstring("references has raw drawings"));
+    CHECK(read(course, raw, {.positions = false}).queries.size() == 1);
+    CHECK_THROWS_WITH(read(course, "a,1,2\n", {}), ContainsSubstring("the dimensions differ"));
+    CHECK_THROWS_WITH(read("label,t1,t2\n0,1,2\n", "tree,1,2\n", {.labels = true}),
+                      ContainsSubstring("numbered classes"));
+    CHECK(read("label,t1,t2\n0,1,2\n", "tree,1,2\n", {}).references.label(0) == "0");
+}
+
+TEST_CASE("a table reader finds the header under a title, and names a bad cell") {
+    const ScratchFolder folder;
+    TableReader table(folder.write("a.csv", "Scores, final\n\nTrue Label;SCORE\n'=a;0,5\n\"b;c\";high\n"));
+    REQUIRE(table.find_header({"score"}));
+    CHECK(table.column({"truth", "true_label"}) == 0U);
+    CHECK_THROWS_WITH(table.require_column({"predicted"}), ContainsSubstring("a.csv:3: the header has no column"));
+    REQUIRE(table.next());
+    CHECK(std::string(table.text(0)) == "=a");
+    CHECK(table.number(1) == 0.5);
+    REQUIRE(table.next());
+    CHECK(std::string(table.text(0)) == "b;c");
+    CHECK_THROWS_WITH(table.number(1), ContainsSubstring("a.csv:5: 'high' in column 'SCORE'"));
+    CHECK_FALSE(table.next());
+}
+
+}  // namespace
+}  // namespace sketchwarp::testing
