@@ -33,7 +33,8 @@ bool is_comment_row(TableReader& table) {
 Role role_of(std::string_view name) {
     constexpr std::array<std::pair<Role, std::string_view>, 8> names{{
         {Role::label, " label labels class classlabel classval target word category "},
-        {Role::id, " id seriesid sketchid drawingid keyid caseid series sketch drawing "},
+        {Role::id,
+         " id seriesid sketchid drawingid keyid caseid sampleid instanceid uniqueid instance series sketch drawing "},
         {Role::time, " time times timems t timestamp date datetime year month step frame point "},
         {Role::stroke, " stroke strokeid strokeindex strokestart startsstroke startsastroke "},
         {Role::row_number, " index unnamed0 "},

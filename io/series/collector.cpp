@@ -89,12 +89,14 @@ void Collector::add(Record& record) {
     if (input_.series % options_.shard.count == options_.shard.index) {
         input_.dataset.add(record.values, label, record.stroke_starts);
     }
+    points_ += record.values.size() / dimensions;
     ++input_.series;
     ++count_;
 }
 
 void Collector::finish(std::string_view format) {
     if (count_ == 0) fail("{}: holds no series", name_);
+    if (count_ > 1 && points_ == count_) note("every series was read as a single point");
     if (interpolated_ > 0) note(fmt::format("interpolated the missing values of {} series", interpolated_));
     if (has_untimed_drawings_) (drawings_fit_bytes_ ? input_.simplified_drawings : input_.unscaled_drawings) = true;
     input_.formats.emplace(format);

@@ -73,6 +73,7 @@ private:
     std::string name_as_label_;
     std::size_t expected_ = 0;
     std::size_t count_ = 0;
+    std::size_t points_ = 0;
     std::size_t interpolated_ = 0;
     bool has_untimed_drawings_ = false;
     bool drawings_fit_bytes_ = true;

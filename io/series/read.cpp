@@ -82,12 +82,24 @@ void refuse_mixed_splits(const fs::path& folder, const std::vector<fs::path>& fi
          training->filename().string(), test->filename().string());
 }
 
+/// Whether a .txt holds words, as a list of classes or a description does, and not data.
+bool is_prose(const fs::path& path) {
+    constexpr std::size_t sample_bytes = 4096;
+    if (data_extension(path) != ".txt") return false;
+    InputFile file(path);
+    const std::string sample = lower_case(file.peek(sample_bytes));
+    const auto count_between = [&](char low, char high) {
+        return std::ranges::count_if(sample, [=](char letter) { return letter >= low && letter <= high; });
+    };
+    return count_between('a', 'z') > 4 * count_between('0', '9') && sample.find_first_of("{@") == std::string::npos;
+}
+
 std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
     std::vector<fs::path> files;
     std::vector<fs::path> others;
     for (const fs::path& path : list_folder(folder)) {
         if (path.filename().string().ends_with(".labels.txt")) continue;
-        (has_data_name(path) && !fs::is_directory(path) ? files : others).push_back(path);
+        (has_data_name(path) && !fs::is_directory(path) && !is_prose(path) ? files : others).push_back(path);
     }
     if (files.empty()) fail("{}: the folder holds no data files", folder.string());
     refuse_mixed_splits(folder, files);

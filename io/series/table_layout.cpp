@@ -25,8 +25,12 @@ struct NumberedName {
 /// Starts with every column among the values, and takes out those that prove to be something else.
 class LayoutFinder {
 public:
-    LayoutFinder(TableHead head, const std::string& name, const Collector& collector)
-        : header_(std::move(head.header)), data_(std::move(head.data)), name_(name), collector_(collector) {}
+    LayoutFinder(TableHead head, const std::string& name, char separator, const Collector& collector)
+        : header_(std::move(head.header)),
+          data_(std::move(head.data)),
+          name_(name),
+          separator_(separator),
+          collector_(collector) {}
 
     TableLayout find() {
         const std::size_t width = header_.empty() ? data_[0].cells.size() : header_.size();
@@ -171,9 +175,10 @@ private:
     void place_label() {
         if (!label_column()) {
             fail(
-                "{}: cannot tell which column holds the labels; give --label-column first, last or none (or, if each "
-                "row is one point, --dimensions {})",
-                name_, values_.size());
+                "{}: cannot tell which column holds the labels; give --label-column first, last or none (if each row "
+                "is one point, --dimensions {}{})",
+                name_, values_.size(),
+                values_.size() == 2 && separator_ == ',' ? "; if the commas mark decimals, write points" : "");
         }
         if (label_column() == LabelColumn::first) layout_.label = take(values_.front());
         if (label_column() == LabelColumn::last) layout_.label = take(values_.back());
@@ -209,6 +214,7 @@ private:
     std::vector<std::string> header_;
     std::vector<HeadRow> data_;
     const std::string& name_;
+    char separator_;
     const Collector& collector_;
     std::vector<Role> roles_;
     std::vector<std::size_t> values_;
@@ -218,7 +224,7 @@ private:
 }  // namespace
 
 TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, const Collector& collector) {
-    return LayoutFinder(read_table_head(lines, dialect, collector), lines.name(), collector).find();
+    return LayoutFinder(read_table_head(lines, dialect, collector), lines.name(), dialect.separator, collector).find();
 }
 
 }  // namespace sketchwarp
