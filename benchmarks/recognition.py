@@ -30,7 +30,7 @@ CHOICES = [
     "derivative",
     "normalise+resample:40+direction+pen+quantise",
     "normalise+resample:40+orientation+quantise",
-    "normalise+resample:12+scan+quantise:8",
+    "normalise+resample:12+scan+quantise:12",
     "sort-strokes+sketch",
     "orient-strokes+sketch",
     "sketch",

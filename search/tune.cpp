@@ -121,13 +121,14 @@ public:
         options_.cost = options.cost.value_or(default_cost(data));
     }
 
-    void narrow_to(const Window& window, const Progress& progress) {
+    void narrow_to(const Window& window, bool is_last, const Progress& progress) {
         options_.window = window;
         std::vector<std::size_t> unsettled(data_.size());
         std::iota(unsettled.begin(), unsettled.end(), 0);
         settle(unsettled);
         if (unsettled.empty()) return;
-        const std::size_t listed = std::min(2 * k_ + 10, data_.size());
+        // Spare neighbours make this search slower, and later ones rarer.
+        const std::size_t listed = std::min(is_last ? k_ + 1 : 2 * k_ + 10, data_.size());
         const SearchResult found = Index(data_, options_).search(data_.select(unsettled), listed, progress);
         for (std::size_t i = 0; i < unsettled.size(); ++i) {
             lists_[unsettled[i]] = Shortlist(data_, unsettled[i], found.of(i), window);
@@ -192,7 +193,7 @@ Tuning tune(const Dataset& references, const Grid& grid, const Options& options,
             progress(done == 0 ? own : ticks + (ticks * (done - 1) + own) / rest, rest == 0 ? ticks : 2 * ticks);
         };
         const Window& window = windows[windows.size() - 1 - done];
-        neighbours.narrow_to(window, report);
+        neighbours.narrow_to(window, window == windows.front(), report);
         report(1, 1);
         for (auto k = ks.rbegin(); k != ks.rend(); ++k) {
             tuning.trials.push_back({window, *k, neighbours.errors(*k, classes, grid.vote)});

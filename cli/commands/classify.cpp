@@ -12,6 +12,7 @@
 #include "plots/drawings/series.hpp"
 #include "plots/scores.hpp"
 #include "sketchwarp/vote.hpp"
+#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -77,7 +78,7 @@ struct ClassifyJob {
         if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
             fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());
         }
-        for (const auto& input : {references_path, tests_path}) require_distinct(predictions_path, input);
+        for (const auto& input : {references_path, tests_path}) refuse_to_replace_input(input, predictions_path);
     }
 
     void search(const DatasetPair& pair) {

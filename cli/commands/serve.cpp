@@ -62,9 +62,11 @@ struct ServeJob {
         const std::size_t usual_k = k.value_or(std::min<std::size_t>(5, most));
         if (usual_k == 0 || usual_k > most) fail<UsageError>("k must be from 1 to {}", most);
 
-        note(fmt::format("{} references, features {}, {}; Ctrl-C stops the server", input.dataset.size(),
-                         features.features().text(), describe(operands.options)));
-        const auto announce = [](int bound) {
+        const std::string summary =
+            fmt::format("{} references, features {}, {}; Ctrl-C stops the server", input.dataset.size(),
+                        features.features().text(), describe(operands.options));
+        const auto announce = [&summary](int bound) {
+            note(summary);
             std::printf("http://127.0.0.1:%d/\n", bound);
             std::fflush(stdout);
         };

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/tuning.hpp"
+#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -59,7 +60,7 @@ struct TuneJob {
 
     void run() {
         const auto plot_format = plot_path.empty() ? plots::FigureFormat::svg : figure_format_of(plot_path);
-        require_distinct(plot_path, references_path);
+        refuse_to_replace_input(references_path, plot_path);
         const Dataset read = data.read(references_path, features.comparison(true));
         const Operands operands = features.prepare(read, read, options);
         const std::size_t total = read.size();

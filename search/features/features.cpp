@@ -55,14 +55,14 @@ constexpr std::array step_kinds{
              [](Track& track, const Numbers& numbers) { track.resample(static_cast<std::size_t>(numbers[0])); },
              {{{"count", 32, 1, 10'000, true}}}},
     StepKind{"direction", Input::x_and_y_first, with_number<features::add_direction>, {weight(1)}},
-    StepKind{"orientation", Input::x_and_y_first, with_number<features::add_orientation>, {weight(1.5)}},
+    StepKind{"orientation", Input::x_and_y_first, with_number<features::add_orientation>, {weight(1.25)}},
     StepKind{"pen", Input::x_and_y_first, with_number<features::add_pen>, {weight(1)}},
     StepKind{"scan",
              Input::x_and_y_first,
              [](Track& track, const Numbers& numbers) {
                  features::add_scan(track, numbers[0], static_cast<std::size_t>(numbers[1]));
              },
-             {weight(5), {"count of columns", 6, 1, 32, true}}},
+             {weight(5), {"count of columns", 5, 1, 32, true}}},
 };
 
 struct Preset {
@@ -72,7 +72,8 @@ struct Preset {
 
 constexpr std::array presets{
     Preset{"raw", ""},
-    Preset{"sketch", "normalise:0.5+resample:12+orientation:1.5+scan:5:6+quantise:24"},
+    // Chosen by leave-one-out on references alone. More points or columns gain little, and slow the search.
+    Preset{"sketch", "normalise:0.5+resample:12+orientation:1.25+scan:5:5+quantise:12"},
 };
 
 constexpr std::size_t max_steps = 32;

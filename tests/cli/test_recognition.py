@@ -54,8 +54,10 @@ def test_several_k_give_what_separate_runs_do(program, sketches):
     assert errors(program, *sketches, "-k", "7,1,3") == [errors(program, *sketches, "-k", k)[0] for k in (7, 1, 3)]
 
 
-def test_sketch_features_remove_a_third_of_the_errors(program, sketches):
-    (raw,), (sketch,) = (errors(program, *sketches, "--features", name) for name in ("raw", "sketch"))
+def test_sketch_features_remove_a_third_of_the_errors(program, sketches, tmp_path):
+    program.run("generate", "--seed", 3, "-o", tmp_path / "more.txt")
+    files = tmp_path / "more.txt", sketches[0]
+    (raw,), (sketch,) = (errors(program, *files, "--features", name) for name in ("raw", "sketch"))
     assert 0 < sketch < raw * 2 / 3
 
 
@@ -135,9 +137,9 @@ def test_pictures_come_as_pixels_too(program, sketches, tmp_path):
 
 
 def test_the_alignment_shows_the_window_and_the_path(program, tmp_path):
-    (tmp_path / "a.tsv").write_text("1\t0\t3\t0\t0\n")
-    (tmp_path / "b.tsv").write_text("1\t0\t0\t3\t0\n")
-    program.run("distance", tmp_path / "a.tsv", tmp_path / "b.tsv", "--window", 1, "--picture", tmp_path / "pair.svg")
+    (tmp_path / "a.ts").write_text("@classLabel false\n@data\n0,3,0,0\n")
+    (tmp_path / "b.ts").write_text("@classLabel false\n@data\n0,0,3,0\n")
+    program.run("distance", tmp_path / "a.ts", tmp_path / "b.ts", "--window", 1, "--picture", tmp_path / "pair.svg")
     picture = ElementTree.parse(tmp_path / "pair.svg")
     cells = [rect.get("fill") for rect in picture.iter(f"{SVG}rect")][-16:]
     shades = {"#ffffff": ".", "#083a75": "#"}

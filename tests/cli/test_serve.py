@@ -169,8 +169,8 @@ def test_bad_requests_are_refused_and_the_server_carries_on(server, path, body, 
 
 def test_it_refuses_a_taken_port_and_series_that_are_no_sketches(program, references, server, tmp_path):
     assert "in use" in program.error("serve", references, "--port", server.port, timeout=20)
-    (tmp_path / "series.tsv").write_text("1\t2\t3\t4\n")
-    assert "sketches" in program.error("serve", tmp_path / "series.tsv", "--port", 0, timeout=20)
+    (tmp_path / "series.ts").write_text("@classLabel true a\n@data\n1,2,3:a\n")
+    assert "sketches" in program.error("serve", tmp_path / "series.ts", "--port", 0, timeout=20)
 
 
 @pytest.mark.parametrize("kind", ["mouse", "pen", "touch"])
