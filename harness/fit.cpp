@@ -56,7 +56,11 @@ void fit_curve(const plots::Sweep& sweep, const Group& group, const std::string&
         if (!measured || !predicted) continue;
         const bool bounded = group.samples.front()->is_bounded(measure);
         Theory theory{predicted->value, fit == Key::Fit::upper_bound || bounded};
-        if (bounded) theory.explained = explained_by_pruning(group, variable, measure);
+        if (bounded) {
+            const Group far_end{"", {group.samples.end() - 2, group.samples.end()}};
+            theory.final_slope = exponent_of(far_end, variable, column).value_or(*predicted).value;
+            theory.explained = explained_by_pruning(group, variable, measure);
+        }
         fits.push_back({{"kernel", first.has("kernel") ? first.text("kernel") : group.name},
                         {"measure", measure},
                         {"variable", variable},
@@ -107,14 +111,15 @@ std::optional<Record> fit_search_model(const Group& group) {
 
 std::string_view verdict(const Estimate& exponent, const Theory& theory) {
     const double floor = theory.exponent - exponent_tolerance;
-    const double ceiling = std::max(theory.exponent, theory.explained) + exponent_tolerance;
+    const double ceiling = std::max({theory.exponent, theory.final_slope, theory.explained}) + exponent_tolerance;
     if (std::isnan(exponent.low)) return "too noisy";
     if (exponent.low > ceiling) return "disagrees";
     if (exponent.high < floor) return theory.upper_bound ? "below the bound" : "disagrees";
     const bool narrow = exponent.high - exponent.low <= 2 * max_half_width;
     if (narrow && std::abs(exponent.value - theory.exponent) <= exponent_tolerance) return "agrees";
-    if (theory.upper_bound && (narrow ? exponent.value : exponent.high) <= ceiling) return "below the bound";
-    return "too noisy";
+    const bool follows_cells = exponent.value <= theory.explained + exponent_tolerance;
+    const bool under = follows_cells || (narrow ? exponent.value : exponent.high) <= ceiling;
+    return theory.upper_bound && under ? "below the bound" : "too noisy";
 }
 
 Records fit_exponents(const plots::Sweep& sweep, std::span<const Key> keys) {

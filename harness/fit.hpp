@@ -16,7 +16,9 @@ inline constexpr double exponent_tolerance = 0.15;
 struct Theory {
     double exponent = 0;
     bool upper_bound = false;
-    /// For an upper bound: an exponent above the theory's that is explained by pruning which weakens.
+    /// For an upper bound: its own slope at the far end. There m + n grows nearly as n does, and n is within it.
+    double final_slope = -HUGE_VAL;
+    /// For an upper bound: the exponent of the cells computed, if those stayed under the bound at every point.
     double explained = -HUGE_VAL;
 };
 

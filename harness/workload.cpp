@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -112,41 +113,59 @@ double settle_generated(Point& point) {
     return point.number("dimensions");
 }
 
-Dataset random_walks(std::size_t count, std::size_t length, std::size_t dimensions, std::uint64_t seed) {
-    Random random(seed);
-    Dataset walks(dimensions);
-    walks.reserve(count, count * length);
-    std::vector<double> values(length * dimensions);
-    for (std::size_t series = 0; series < count; ++series) {
-        for (std::size_t i = 0; i < values.size(); ++i)
-            values[i] = (i < dimensions ? 0 : values[i - dimensions]) + random.normal();
-        walks.add(values);
+/// Linear in time.
+std::vector<double> resampled(Series series, std::size_t length) {
+    const std::size_t last = series.length() - 1;
+    std::vector<double> values;
+    values.reserve(length * series.dimensions);
+    for (std::size_t i = 0; i < length; ++i) {
+        const double place = length == 1 ? 0 : static_cast<double>(i * last) / static_cast<double>(length - 1);
+        const auto before = static_cast<std::size_t>(place);
+        const double* after = series.point(std::min(before + 1, last));
+        for (std::size_t d = 0; d < series.dimensions; ++d)
+            values.push_back(std::lerp(series.point(before)[d], after[d], place - static_cast<double>(before)));
     }
-    return walks;
+    return values;
 }
 
-/// Linear in time. Whole numbers stay whole, so that the same kernels apply. A length of 0 changes nothing.
+/// Whole numbers stay whole, so that the same kernels apply. A length of 0 changes nothing.
 Dataset resampled(Dataset data, std::size_t length) {
     if (length == 0) return data;
     const bool whole = std::ranges::all_of(data.values(), [](double value) { return value == std::round(value); });
     Dataset result(data.dimensions(), data.kind());
-    std::vector<double> values;
     for (std::size_t index = 0; index < data.size(); ++index) {
-        const Series series = data[index];
-        const std::size_t last = series.length() - 1;
-        values.clear();
-        for (std::size_t i = 0; i < length; ++i) {
-            const double place = length == 1 ? 0 : static_cast<double>(i * last) / static_cast<double>(length - 1);
-            const auto before = static_cast<std::size_t>(place);
-            for (std::size_t d = 0; d < series.dimensions; ++d) {
-                const double value = std::lerp(series.point(before)[d], series.point(std::min(before + 1, last))[d],
-                                               place - static_cast<double>(before));
-                values.push_back(whole ? std::round(value) : value);
-            }
-        }
+        std::vector<double> values = resampled(data[index], length);
+        for (double& value : values) value = whole ? std::round(value) : value;
         result.add(values, data.label(index));
     }
     return result;
+}
+
+/// Brownian motion over unit time from a start near 0, drawn from coarse to fine. A longer walk is the same one in more detail, so that
+/// a sweep over lengths does not also change how much can be pruned.
+std::vector<double> random_walk(std::size_t length, std::size_t dimensions, Random random) {
+    const std::size_t steps = std::bit_ceil(length);
+    std::vector<double> walk((steps + 1) * dimensions);
+    const auto at = [&](std::size_t i, std::size_t d) -> double& { return walk[i * dimensions + d]; };
+    for (std::size_t d = 0; d < dimensions; ++d) {
+        at(0, d) = random.normal() / 8;
+        at(steps, d) = at(0, d) + random.normal();
+    }
+    for (std::size_t half = steps / 2; half > 0; half /= 2) {
+        const double deviation = std::sqrt(static_cast<double>(half) / static_cast<double>(2 * steps));
+        for (std::size_t i = half; i < steps; i += 2 * half) {
+            for (std::size_t d = 0; d < dimensions; ++d)
+                at(i, d) = (at(i - half, d) + at(i + half, d)) / 2 + deviation * random.normal();
+        }
+    }
+    return resampled(Series{walk, dimensions}, length);
+}
+
+Dataset random_walks(std::size_t count, std::size_t length, std::size_t dimensions, std::uint64_t seed) {
+    Dataset walks(dimensions);
+    walks.reserve(count, count * length);
+    for (std::size_t i = 0; i < count; ++i) walks.add(random_walk(length, dimensions, Random(seed * max_size + i)));
+    return walks;
 }
 
 /// `count` series in their own order, after `skip` others of a seeded shuffle; a smaller count gives a subset.

@@ -16,6 +16,8 @@ namespace {
 
 /// More bars than this are no longer a figure.
 constexpr std::size_t max_bars = 60;
+/// With fewer, as in a sweep that is there for its times, a curve of error rates is only noise.
+constexpr double min_queries_for_accuracy = 20;
 
 bool varies_any(const Sweep& sweep, const Names& variables) {
     return std::ranges::any_of(variables, [&](const std::string& variable) { return sweep.varies(variable); });
@@ -166,14 +168,15 @@ void add_accuracy(const Sweep& sweep, Page& page) {
         distinct.push_back(group.samples.back());
     const Sweep answers = sweep.subset(distinct);
     add_published(answers, page);
-    if (answers.varies("k")) {
+    const bool is_telling = answers.samples.front().number("total") >= min_queries_for_accuracy;
+    if (is_telling && answers.varies("k")) {
         for (Figure& figure : curves(answers, "k", "error_rate", Log::x)) {
             std::get<LineChart>(figure.chart).y.min = 0;
             page.add(std::move(figure));
         }
     }
-    if (varies_any(sweep, {"features", "window", "cost", "N", "length", "m", "n"}) && answers.samples.size() <= 30)
-        page.add(accuracy_against_time(sweep));
+    const bool has_trade_off = varies_any(sweep, {"features", "window", "cost", "N", "length", "m", "n"});
+    if (is_telling && has_trade_off) page.add(accuracy_against_time(sweep));
     for (const Sample& sample : answers.samples) {
         if (!sample.details.empty()) add_votes(answers, sample, page);
     }

@@ -1,0 +1,110 @@
+#include "plots/figure.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "plots/axes.hpp"
+#include "plots/escape.hpp"
+#include "plots/numbers.hpp"
+#include "plots/page.hpp"
+#include "plots/sweep.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+
+namespace sketchwarp::plots {
+
+TEST_CASE("text stays text in every place of every kind of figure") {
+    const std::string text = R"(=a"b'c `echo no` @d <script> &#x1 5%s \n e_f)";
+    const std::string in_svg = R"(=a"b'c `echo no` @d &lt;script&gt; &amp;#x1 5%s \n e_f)";
+    const auto count_in = [&](const Figure& figure) {
+        const std::string svg = render(figure, FigureFormat::svg);
+        CHECK_THAT(svg, !ContainsSubstring("<script>"));
+        std::size_t count = 0;
+        for (std::size_t at = svg.find(in_svg); at != std::string::npos; at = svg.find(in_svg, at + 1)) ++count;
+        return count;
+    };
+    CHECK(count_in({"", text, LineChart{{text}, {text}, {{text, {{1, 2, missing, missing, text}}}}}}) >= 5);
+    CHECK(count_in({"", "", BarChart{{text}, {text}, {{text, {1}}}}}) >= 3);
+    CHECK(count_in({"", "", HeatMap{text, text, {text}, {text}, {1}, {text}}}) >= 5);
+}
+
+TEST_CASE("a figure with nothing that can be shown is still drawn") {
+    const Axis logarithmic{"x", true};
+    const Figure figure = GENERATE_COPY(
+        Figure{"", "", LineChart{}}, Figure{"", "", LineChart{logarithmic, logarithmic, {{"a", {{0, -1}, {1, missing}}}}}},
+        Figure{"", "", BarChart{}}, Figure{"", "", BarChart{{"a"}, {}, {{"", {0}}}}}, Figure{"", "", HeatMap{}},
+        Figure{"", "", HeatMap{"", "", {"a"}, {"b"}, {0}}});
+    CHECK_THAT(render(figure, FigureFormat::svg), ContainsSubstring("</svg>"));
+}
+
+TEST_CASE("a figure is written in three formats under a safe name") {
+    const testing::ScratchFolder folder;
+    write_figure({"../a b", "Title", LineChart{{}, {}, {{"", {{1, 1}, {2, 4}}}}}}, folder.path());
+    for (const char* name : {"a-b.svg", "a-b.png", "a-b.pdf"}) CHECK(file_size(folder.path() / name) > 1000);
+}
+
+TEST_CASE("a scale holds its values and has ticks within it") {
+    const bool logarithmic = GENERATE(false, true);
+    const double low = GENERATE(1e-9, 0.3, 1.0, 7e5);
+    const double high = low * GENERATE(1.0, 1.01, 9.0, 150.0, 1e12);
+    const Scale scale = fit_scale({"", logarithmic}, std::array{low, high, missing});
+    CHECK(scale.min < low);
+    CHECK(scale.max > high);
+    REQUIRE(scale.ticks.size() >= 2);
+    CHECK(scale.share(scale.ticks.front().position) >= -1e-6);
+    CHECK(scale.share(scale.ticks.back().position) <= 1 + 1e-6);
+    CHECK(std::ranges::adjacent_find(scale.ticks, {}, &Tick::label) == scale.ticks.end());
+}
+
+TEST_CASE("numbers are rounded for reading") {
+    CHECK(rounded(0.012345) == "0.0123");
+    CHECK(rounded(999.7) == "1,000");
+    CHECK(rounded(-1234567) == "-1,234,567");
+    CHECK(duration(0.99999) == "1 s");
+    CHECK(duration(2.5e-5) == "25 µs");
+    CHECK(two_places(-0.001) == "0.00");
+    CHECK(power_of_ten(2e-5) == "2×10⁻⁵");
+    CHECK(power_of_ten(1e12) == "10¹²");
+}
+
+TEST_CASE("a table's text stays text in Markdown and LaTeX") {
+    const TextTable table{"", "", {"a|b", "n"}, {{"[x] <b> `c` \\input 5% $", "12"}}};
+    CHECK(to_markdown(table) == "| a\\|b | n |\n| --- | ---: |\n| \\[x\\] &lt;b&gt; \\`c\\` \\\\input 5% \\$ | 12 |\n");
+    CHECK_THAT(to_latex(table), ContainsSubstring("{lr}") &&
+                                    ContainsSubstring(R"({[}x{]} \textless{}b\textgreater{} \textasciigrave{}c)") &&
+                                    ContainsSubstring(R"(\textbackslash{}input 5\% \$ & 12 \\)"));
+}
+
+TEST_CASE("records read back as they were written") {
+    const testing::ScratchFolder folder;
+    const Records records{{{"experiment", "=1+1"}, {"a", "x;y;z, \"q\""}}, {{"experiment", "'b"}, {"b", 0.1 + 0.2}}};
+    write_records(folder.path() / "r.csv", records);
+    const RecordFile file = read_records(folder.path() / "r.csv");
+    REQUIRE(file.records.size() == 2);
+    CHECK(file.records[0].fields() == records[0].fields());
+    CHECK(file.records[1].number("b") == 0.1 + 0.2);
+    CHECK(file.records[1].text("experiment") == "'b");
+}
+
+TEST_CASE("a variable that follows from others does not split a sweep's curves") {
+    RecordFile file{{"experiment", "point", "kernel", "isa", "length", "m", "repetition", "seconds"}, {}};
+    for (int row = 0; row < 12; ++row) {
+        const int point = row % 4;
+        file.records.push_back({{"experiment", "e"},
+                                {"point", point},
+                                {"kernel", point % 2 == 0 ? "naive" : "simd"},
+                                {"isa", point % 2 == 0 ? "scalar" : "avx2"},
+                                {"length", point < 2 ? 100 : 20},
+                                {"m", point < 2 ? 100 : 20},
+                                {"seconds", row * row}});
+    }
+    const Sweep sweep = arrange_sweeps(file, {}).at(0);
+    CHECK(sweep.varied == Names{"kernel", "length"});
+    const std::vector<Group> curves = sweep.groups_across({"length"});
+    REQUIRE(curves.size() == 2);
+    CHECK(curves[1].name == "simd");
+    const Spread shortest = curves[1].samples.front()->spread("seconds");
+    CHECK(std::array{shortest.low, shortest.median, shortest.high} == std::array{9.0, 49.0, 121.0});
+}
+
+}  // namespace sketchwarp::plots
