@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 sketchwarp_list_sources(commands commands.inc)
 add_executable(sketchwarp_cli ${sources})
@@ -10,7 +7,7 @@ target_compile_definitions(sketchwarp_cli PRIVATE SKETCHWARP_VERSION="${PROJECT_
 foreach(module harness plots search vision metrics io kernels core)
   target_link_libraries(sketchwarp_cli PRIVATE $<TARGET_NAME_IF_EXISTS:sketchwarp_${module}>)
 endforeach()
-target_link_libraries(sketchwarp_cli PRIVATE CLI11::CLI11 fmt::fmt simdjson::simdjson OpenMP::OpenMP_CXX PkgConfig::httplib)
+target_link_libraries(sketchwarp_cli PRIVATE CLI11::CLI11 fmt::fmt simdjson::simdjson OpenMP::OpenMP_CXX)
 file(GLOB extras CONFIGURE_DEPENDS *.cmake)
 foreach(extra IN LISTS extras)
   include(${extra})

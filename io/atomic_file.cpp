@@ -15,12 +15,14 @@ namespace fs = std::filesystem;
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     std::error_code ignored;  // Opening the file reports the cause.
     const fs::file_status status = fs::status(path_, ignored);
-    if (!fs::exists(status) || fs::is_regular_file(status)) {
+    // These name a stream that is already open, perhaps on a file that holds earlier output.
+    const bool is_stream = path_ == "/dev/stdout" || path_ == "/dev/stderr" || path_.parent_path() == "/dev/fd";
+    if (!is_stream && (!fs::exists(status) || fs::is_regular_file(status))) {
         if (fs::exists(status)) path_ = fs::canonical(path_);  // A link stays a link.
         fs::create_directories(path_.parent_path(), ignored);
         draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
     }
-    file_ = std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb");
+    file_ = draft_.empty() ? std::fopen(path_.c_str(), "ab") : std::fopen(draft_.c_str(), "wb");
     if (file_ == nullptr) fail_with_errno();
 }
 

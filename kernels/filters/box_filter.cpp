@@ -5,22 +5,48 @@
 namespace sketchwarp {
 namespace {
 
-/// Calls `use(dimension, low, high)` for each dimension of each box in turn. The last box takes the points left over.
+/// Which box takes the points left over. The choice moves every later border, and boxes are smallest when borders fall
+/// on long steps, such as the pen's jumps.
+template <class Value>
+std::size_t widest_box(const Value* values, std::size_t boxes, std::size_t left_over, std::size_t dimensions,
+                       std::size_t width) {
+    using Sum = std::common_type_t<Value, std::int64_t>;
+    const auto step_to = [&](std::size_t point) {
+        Sum step = 0;
+        for (std::size_t at = point * dimensions; at < (point + 1) * dimensions; ++at)
+            step += std::abs(values[at] - values[at - dimensions]);
+        return step;
+    };
+    std::size_t best = 0;
+    Sum best_gain = 0;
+    Sum gain = 0;
+    for (std::size_t box = 1; box < boxes; ++box) {
+        gain += step_to(box * width) - step_to(box * width + left_over);
+        best = gain > best_gain ? box : best;
+        best_gain = std::max(best_gain, gain);
+    }
+    return best;
+}
+
+/// Calls `use(dimension, low, high)` for each dimension of each box in turn.
 template <class Value>
 void for_each_side(const Value* values, std::size_t length, std::size_t dimensions, std::size_t width, auto use) {
     const std::size_t boxes = box_count(length, width);
+    const std::size_t widest_points = length - (boxes - 1) * width;
+    const std::size_t widest =
+        widest_points > width ? widest_box(values, boxes, widest_points - width, dimensions, width) : 0;
     for (std::size_t box = 0; box < boxes; ++box) {
-        const Value* const first = values + box * width * dimensions;
-        const std::size_t points = box + 1 < boxes ? width : length - box * width;
+        const std::size_t points = box == widest ? widest_points : width;
         for (std::size_t d = 0; d < dimensions; ++d) {
-            Value low = first[d];
+            Value low = values[d];
             Value high = low;
             for (std::size_t point = 1; point < points; ++point) {
-                low = std::min(low, first[point * dimensions + d]);
-                high = std::max(high, first[point * dimensions + d]);
+                low = std::min(low, values[point * dimensions + d]);
+                high = std::max(high, values[point * dimensions + d]);
             }
             use(d, low, high);
         }
+        values += points * dimensions;
     }
 }
 
@@ -105,14 +131,18 @@ void BoxFilter<T>::filter(const Chunk& chunk, Block<T> block, std::size_t first,
             survivors.push_back({0, static_cast<std::uint32_t>(first + lane)});
         return;
     }
+    const std::size_t vectors = block.longest * 2 * dimensions_;
     if (shift_ > 0) {
-        const std::size_t vectors = block.longest * 2 * dimensions_;
         const auto mask = static_cast<std::uint16_t>(to_word<T>(far<T> >> shift_));
         routines_.shift_right(block.values, vectors, shift_, mask, shifted_.reserve(vectors * lanes()));
         block.values = shifted_.data();
     }
     Reach reach = reach_of(options_.window, query_length_, chunk.lengths().subspan(first, block.used_lanes));
-    if (options_.window != Window()) reach = {(reach.below + width_ - 1) / width_, (reach.above + width_ - 1) / width_};
+    if (options_.window != Window()) {
+        // The points left over put a series' boxes up to width - 1 points behind.
+        const auto in_boxes = [this](std::size_t points) { return (points + 2 * (width_ - 1)) / width_; };
+        reach = {in_boxes(reach.below), in_boxes(reach.above)};
+    }
 
     const auto hits = sweeper_.sweep(block, reach, threshold_, pruning_for(block), work);
     const std::size_t before = survivors.size();

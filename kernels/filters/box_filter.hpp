@@ -2,7 +2,7 @@
 //
 // Claim: w times that coarse DTW is at most the distance, if the query has w points or more.
 //
-// Replacing each point by its box lowers costs. So does dropping the points left over at the end, which the last box
+// Replacing each point by its box lowers costs. So does dropping the points left over, which one of the boxes
 // covers too. That leaves a matrix of constant w by w tiles. Let V be w times the coarse DTW, and take a tile of cost
 // c, with V = E at its far corner and V = C at the corner before that on one of its two exit edges. By induction over
 // the tiles, a path that leaves by that edge, a share t of the way along, has paid at least min(E, (1 - t) C + t E).

@@ -54,17 +54,18 @@ void Refiner::start(Series query, const Chunk& chunk, NeighbourQueue& queue, dou
     codes_.set_query(query);
 }
 
-void Refiner::in_batches(std::span<Candidate> candidates, std::size_t size, auto use) {
+void Refiner::in_batches(std::span<const Candidate> candidates, std::size_t size, auto use) {
+    std::array<Candidate, max_vector_bytes / sizeof(std::uint16_t)> batch;
     for (std::size_t next = 0; next < candidates.size();) {
         const double limit = cutoff();
         const std::size_t first = next;
         std::size_t count = 0;
         for (; next < candidates.size() && count < size; ++next) {
-            candidates[first + count] = candidates[next];
+            batch[count] = candidates[next];
             count += candidates[next].bound <= limit;
         }
         work_.dropped_by_filter += next - first - count;
-        if (count > 0) use(candidates.subspan(first, count));
+        if (count > 0) use(std::span(batch).first(count));
     }
 }
 

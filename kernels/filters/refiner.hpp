@@ -26,7 +26,7 @@ public:
 
 private:
     /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
-    void in_batches(std::span<Candidate> candidates, std::size_t size, auto use);
+    void in_batches(std::span<const Candidate> candidates, std::size_t size, auto use);
     void filter_and_confirm(std::span<Candidate> candidates);
     void confirm(std::span<Candidate> candidates);
     void confirm_batch(std::span<const Candidate> batch);

@@ -1,0 +1,29 @@
+"""Runs each page's `sh` blocks, in order, in an empty folder."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PAGES = sorted((Path(__file__).resolve().parents[2] / "docs").glob("*.md"))
+
+
+def script_of(page):
+    return "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name)
+def test_the_examples_run(page, program, root, tmp_path):
+    (tmp_path / "experiments").symlink_to(root / "experiments")
+    variables = os.environ | {"PATH": f"{Path(program.path).parent}:{os.environ['PATH']}", "SKETCHWARP_DATA": ""}
+    command = ["bash", "-eu", "-c", script_of(page)]
+    result = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def test_links_between_pages_resolve(root):
+    for page in [root / "README.md", *PAGES]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"

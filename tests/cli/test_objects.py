@@ -1,0 +1,18 @@
+"""The linker keeps one copy of a shared inline function, so a copy compiled for AVX would crash an older CPU."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+def test_vector_objects_share_no_function(program):
+    objects = list(Path(program.path).parent.glob("*/CMakeFiles/*.dir/vector/*.o"))
+    if not objects:
+        pytest.skip("the program is not in a build folder")
+    for path in objects:
+        isa = re.search(r"(sse4_2|avx2|avx512|neon)\.dir", str(path))[1]
+        symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
+        shared = [name for name in re.findall(r"^\w+ W (.*)", symbols, re.MULTILINE) if f"::{isa}" not in name]
+        assert shared == [], path

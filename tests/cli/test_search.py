@@ -1,0 +1,98 @@
+"""kernels, search, distance and matrix."""
+
+import os
+import pty
+import subprocess
+
+import numpy as np
+import pytest
+
+SKETCHES = "3\n0\n2\n0 0 1\n10 0 0\n1\n1\n3 4 1\n2\n3\n0 0 1\n5 1 0\n10 0 0\n"
+
+
+@pytest.fixture
+def sketches(tmp_path):
+    (tmp_path / "sketches.txt").write_text(SKETCHES)
+    return tmp_path / "sketches.txt"
+
+
+@pytest.fixture
+def series(tmp_path):
+    (tmp_path / "a_TRAIN.tsv").write_text("1\t0\t1\t0\n2\t0\t0\t1\n")
+    return tmp_path / "a_TRAIN.tsv"
+
+
+def test_every_listed_kernel_finds_the_same_neighbours(program, sketches):
+    listed = program.rows("kernels")
+    assert {"naive", "rolling-row", "early-abandon", "lb-keogh", "pruned", "simd", "auto"} <= {
+        r["name"] for r in listed
+    }
+    for row in listed:
+        result = program.run("search", sketches, sketches, "-k3", "-i0", "--kernel", row["name"], "--isa", row["isa"])
+        assert result.stdout == "query,rank,index,label,distance\n0,1,0,0,0\n0,2,2,2,3\n0,3,1,1,9\n"
+        assert "cost mean-abs" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-k", 0], "k must be at least 1"),
+        (["-k", -1], "not a whole number"),
+        (["-k", 4], "k = 4 is more than the 3 references"),
+        (["--kernel", "smid"], "unknown kernel 'smid'; the nearest is 'simd'"),
+        (["--window", "120%"], "bad window"),
+        (["--isa", "mmx"], "unknown instruction set"),
+        (["-k", 1, "-i", 3], "has no series 3"),
+    ],
+)
+def test_bad_usage_gets_one_line(program, sketches, options, cause):
+    assert cause in program.error("search", sketches, sketches, *options, status=2)
+
+
+def test_mismatched_dimensions_are_named(program, sketches, series):
+    assert "dimension" in program.error("search", sketches, series, "-k", 1)
+
+
+@pytest.mark.parametrize(("ending", "start"), [("svg", b"<"), ("png", b"\x89PNG"), ("ppm", b"P6")])
+def test_pictures_of_the_neighbours(program, sketches, tmp_path, ending, start):
+    program.run("search", sketches, sketches, "-k2", "-i1", "--pictures", tmp_path / "p", "--picture-format", ending)
+    (picture,) = (tmp_path / "p").iterdir()
+    assert picture.read_bytes().startswith(start)
+
+
+def test_a_terminal_gets_a_table(program, sketches):
+    ours, theirs = pty.openpty()
+    subprocess.run([program.path, "search", sketches, sketches, "-k1", "-i2"], stdout=theirs, check=True)
+    assert os.read(ours, 999).decode().splitlines()[0] == "query  rank  index  label  distance"
+
+
+def test_distance_cutoff_and_path(program, series):
+    pair = ["distance", series, series, "-i", 0, "-j", 1]
+    assert program.rows(*pair, "--window", 0) == [{"distance": "2"}]
+    assert program.rows(*pair, "--cutoff", 1) == [{"distance": "1"}]
+    assert program.rows(*pair, "--cutoff", 0.99) == [{"distance": "inf"}]
+    assert program.run(*pair, "--path").stdout == "i,j,cost\n0,0,0\n0,1,0\n1,2,0\n2,2,1\n"
+    assert "choose one with -i" in program.error("distance", series, series, status=2)
+
+
+def test_a_matrix_is_the_same_in_every_form(program, sketches, tmp_path):
+    expected = "0,9,3\n9,0,11.5\n3,11.5,0\n"
+    assert program.run("matrix", sketches).stdout == expected
+    program.run("matrix", sketches, sketches, "-o", tmp_path / "m.csv")
+    assert (tmp_path / "m.csv").read_text() == expected
+    program.run("matrix", sketches, "-o", tmp_path / "m.npy")
+    assert np.load(tmp_path / "m.npy").tolist() == np.loadtxt(tmp_path / "m.csv", delimiter=",").tolist()
+
+
+def test_a_matrix_never_replaces_its_input(program, tmp_path):
+    np.save(tmp_path / "x.npy", np.eye(3))
+    assert "would replace an input" in program.error("matrix", tmp_path / "x.npy", "-o", tmp_path / "x.npy", status=2)
+    assert np.load(tmp_path / "x.npy").tolist() == np.eye(3).tolist()
+
+
+def test_standard_output_on_a_file_keeps_what_it_held(program, tmp_path):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("a") as output:
+        subprocess.run([program.path, "generate", "-n", "2"], stdout=output, check=True)
+    assert log.read_text().startswith("earlier\n2\n")
