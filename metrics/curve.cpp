@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "metrics/ranking.hpp"
 
 namespace sketchwarp {
@@ -53,8 +52,8 @@ RankedCurve roc_curve(std::span<const double> scores, std::span<const std::uint8
 
     std::vector<double> positives;
     std::vector<double> negatives;
-    reserve_huge(positives, curve.positives);
-    reserve_huge(negatives, curve.negatives);
+    positives.reserve(curve.positives);
+    negatives.reserve(curve.negatives);
     for (std::size_t i = 0; i < scores.size(); ++i) {
         if (std::isnan(scores[i])) fail("score {} is NaN", i);
         (is_positive[i] != 0 ? positives : negatives).push_back(scores[i]);
@@ -65,7 +64,7 @@ RankedCurve roc_curve(std::span<const double> scores, std::span<const std::uint8
     const auto score_at = [](const std::vector<double>& sorted, std::size_t i) {
         return i < sorted.size() ? sorted[i] : -HUGE_VAL;
     };
-    reserve_huge(curve.points, scores.size());
+    curve.points.reserve(scores.size());
     for (std::uint32_t p = 0, n = 0; p + n < scores.size();) {
         const double threshold = std::max(score_at(positives, p), score_at(negatives, n));
         while (p < positives.size() && positives[p] == threshold) ++p;

@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "metrics/alignment.hpp"
 #include "metrics/global_score.hpp"
@@ -101,11 +100,9 @@ public:
           truths_of_image_(boxes.truths, &LabelledBox::image, boxes.images),
           results_of_image_(boxes.results, &LabelledBox::image, boxes.images),
 
+          verdicts_(boxes.results.size()),
           batches_((boxes.images + images_in_batch - 1) / images_in_batch),
-          classes_(boxes.classes.size()) {
-        reserve_huge(verdicts_, boxes.results.size());
-        verdicts_.resize(boxes.results.size());
-    }
+          classes_(boxes.classes.size()) {}
 
     DetectionReport run() && {
         parallel_for(batches_.size(), options_.threads, [this](std::size_t batch, std::size_t) { judge_batch(batch); });

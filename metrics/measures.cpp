@@ -192,7 +192,7 @@ constexpr Measure table[] = {
     {"region_contrast", share, higher, reconstructed, "The contrast of neighbouring regions, along their borders",
      of<Segmentation, region_contrast>},
     {"majority_agreement", share, higher, reconstructed, "The share of pixels on which a mask agrees with the majority",
-     of<Vote, majority_agreement>},
+     of<MaskVote, majority_agreement>},
     {"silhouette", signed_share, higher, confirmed, "How much nearer points are to their own cluster than to the next",
      of<Clustering, silhouette>},
 };

@@ -7,8 +7,6 @@
 #include <numeric>
 #include <vector>
 
-#include "core/huge_pages.hpp"
-
 namespace sketchwarp {
 
 /// An integer that rises as the score falls. Both zeros get the same one.
@@ -28,9 +26,7 @@ void sort_by_falling_score(std::vector<Item>& items, ScoreOf score_of) {
                          [&](const Item& a, const Item& b) { return score_of(a) > score_of(b); });
         return;
     }
-    std::vector<Item> sorted;
-    reserve_huge(sorted, items.size());
-    sorted.resize(items.size());
+    std::vector<Item> sorted(items.size());
     for (int shift = 0; shift < 64; shift += digit_bits) {
         const auto digit = [&](const Item& item) { return (falling_key(score_of(item)) >> shift) % radix; };
         std::array<std::size_t, radix> next{};

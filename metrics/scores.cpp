@@ -180,7 +180,7 @@ std::vector<Scores> score_regions(Image image, std::vector<Image> segmentations)
     std::vector<Scores> lists(segmentations.size());
     for (std::size_t i = 0; i < lists.size(); ++i) {
         append_scores(lists[i], Segmentation{grey, segmentations[i]});
-        if (lists.size() > 1) append_scores(lists[i], Vote{segmentations[i], majority});
+        if (lists.size() > 1) append_scores(lists[i], MaskVote{segmentations[i], majority});
     }
     return lists;
 }

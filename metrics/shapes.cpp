@@ -4,7 +4,6 @@
 #include <span>
 
 #include "core/checks.hpp"
-#include "core/huge_pages.hpp"
 #include "sketchwarp/localisation.hpp"
 
 namespace sketchwarp {
@@ -24,9 +23,7 @@ struct Parabola {
 
 std::vector<double> distances_within_columns(const Image& mask) {
     const std::size_t width = mask.width;
-    std::vector<double> distances;
-    reserve_huge(distances, mask.pixels.size());
-    distances.resize(mask.pixels.size());
+    std::vector<double> distances(mask.pixels.size());
     for (std::size_t i = 0; i < distances.size(); ++i) {
         const double from_above = i < width ? HUGE_VAL : distances[i - width] + 1;
         distances[i] = mask.pixels[i] != 0 ? 0 : from_above;

@@ -68,7 +68,7 @@ Image majority_mask(std::span<const Image> masks) {
     return majority;
 }
 
-double majority_agreement(const Vote& vote) {
+double majority_agreement(const MaskVote& vote) {
     require_same_size(vote.mask, vote.majority);
     double agreed = 0;
     for (std::size_t i = 0; i < vote.mask.pixels.size(); ++i) {

@@ -81,12 +81,6 @@ struct CurveFiles {
         if (!pictures.empty()) plots::write_figure(figure, pictures);
     }
 
-    void refuse_to_replace(const fs::path& input) const {
-        std::error_code absent;
-        if (fs::equivalent(table, input, absent))
-            fail<UsageError>("--curve would replace the input {}", input.string());
-    }
-
     /// The last column is the count of false positives over `base(curve)`.
     template <class Base>
     void write(std::span<const ClassCurve> curves, std::string_view last_column, Base base) const {
@@ -157,8 +151,8 @@ struct ScoreDetections {
     }
 
     void run() {
-        curves.refuse_to_replace(truth_path);
-        curves.refuse_to_replace(results_path);
+        require_distinct(curves.table, truth_path);
+        require_distinct(curves.table, results_path);
         options.global.pair_faults = !count_both_faults;
         options.for_figures = !curves.pictures.empty() || !curves.table.empty();
         reading.threads = options.threads;
@@ -196,7 +190,7 @@ struct ScoreLabels {
     }
 
     void run() {
-        curves.refuse_to_replace(path);
+        require_distinct(curves.table, path);
         const Predictions predictions = read_predictions(path);
         if (!curves.table.empty() && predictions.columns.empty()) fail("{}: a curve needs scores", path.string());
         const ScoreReport report = naming_files(path.string(), [&] { return score_labels(predictions, positive); });

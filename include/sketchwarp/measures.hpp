@@ -54,7 +54,7 @@ struct Measure {
     std::variant<Formula<ClassDetections>, Formula<ImageDetections>, Formula<Outcomes>, Formula<ConfusionMatrix>,
                  Formula<RankedCurve>, Formula<BoxPair>, Formula<MaskPair>, Formula<NearestDistances>,
                  Formula<PointSetPair>, Formula<HistogramPair>, Formula<GraphPair>, Formula<Segmentation>,
-                 Formula<Vote>, Formula<Clustering>>
+                 Formula<MaskVote>, Formula<Clustering>>
         formula;
 
     /// What it measures, such as "masks".

@@ -15,6 +15,11 @@
 
 namespace sketchwarp {
 
+/// So many descriptors of a sketch, at even steps along its ink: x and y within a unit square, then, unless the weight
+/// is 0, the cosine and sine of twice the ink's angle times that weight. The order and direction of strokes hardly
+/// matter to them. Throws Error unless the data set has x and y.
+Dataset describe_sketches(const Dataset& sketches, std::size_t count, double orientation_weight);
+
 /// For `hausdorff`, `assd` and the other distances between sets. O(|a| |b|) time.
 NearestDistances nearest_distances(Series a, Series b);
 

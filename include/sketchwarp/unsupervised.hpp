@@ -27,13 +27,13 @@ Value region_contrast(const Segmentation& segmentation);
 Image majority_mask(std::span<const Image> masks);
 
 /// One mask, and the majority of several.
-struct Vote {
+struct MaskVote {
     const Image& mask;
     const Image& majority;
 };
 
 /// The share of the pixels that both give to the object or both to the background.
-double majority_agreement(const Vote& vote);
+double majority_agreement(const MaskVote& vote);
 
 /// Points, and the cluster of each.
 struct Clustering {

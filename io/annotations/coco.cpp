@@ -12,8 +12,6 @@ namespace {
 
 namespace json = simdjson::ondemand;
 
-static_assert(BoxFile::padding >= simdjson::SIMDJSON_PADDING);
-
 /// Ids are numbers or strings. Small whole numbers, the usual kind, need no hashing.
 class IdIndex {
 public:
@@ -217,19 +215,18 @@ std::string_view cause_of(const simdjson::simdjson_error& error) {
 
 }  // namespace
 
-Annotations parse_coco_whole(BoxFile& file, bool ends_with_boxes) {
-    file.bytes.reserve(file.bytes.size() + BoxFile::padding);
-    const std::string_view text = without_byte_order_mark(file.bytes);
+Annotations parse_coco_whole(const BoxFile& file, bool ends_with_boxes) {
+    const simdjson::padded_string text(without_byte_order_mark(file.bytes));
     json::parser parser;
     json::document document;
-    if (const auto error = parser.iterate(text.data(), text.size(), text.size() + BoxFile::padding).get(document)) {
+    if (const auto error = parser.iterate(text).get(document)) {
         fail("{}: bad JSON: {}", file.name, simdjson::error_message(error));
     }
     CocoReader reader;
     const auto line_reached = [&] {
         const char* here = nullptr;
         const bool at_end = document.current_location().get(here) != simdjson::SUCCESS;
-        return file.place(at_end ? file.bytes.size() : here - file.bytes.data());
+        return file.place(at_end ? file.bytes.size() : here - text.data());
     };
     try {
         reader.read(document, ends_with_boxes);

@@ -2,7 +2,6 @@
 // guesses, but a wrong one leaves a piece that does not parse.
 #include <algorithm>
 
-#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "io/annotations/readers.hpp"
 
@@ -40,12 +39,12 @@ std::vector<std::string_view> cut(std::string_view text, std::size_t piece_bytes
 Annotations parse_piece(std::span<const std::string_view> pieces, std::size_t i) {
     const bool is_list = pieces[0].starts_with('[');
     const bool is_last = i + 1 == pieces.size();
-    const std::string_view opening = is_list ? "[" : "{\"annotations\":[";
-    const std::string_view closing = is_list ? "]" : "]}";
-    BoxFile piece;
-    piece.bytes.reserve(opening.size() + pieces[i].size() + closing.size() + BoxFile::padding);
-    piece.bytes.append(i == 0 ? "" : opening).append(pieces[i]).append(is_last ? "" : closing);
-    return parse_coco_whole(piece, !is_last);
+    std::string piece;
+    piece.reserve(pieces[i].size() + 32);
+    if (i > 0) piece += is_list ? "[" : "{\"annotations\":[";
+    piece += pieces[i];
+    if (!is_last) piece += is_list ? "]" : "]}";
+    return parse_coco_whole({"", piece}, !is_last);
 }
 
 const Identity& identity_of(const Identity& label) { return label; }
@@ -70,7 +69,7 @@ public:
     void add(const Annotations& part, std::size_t parts) {
         if (all_.boxes.empty()) {
             all_.has_scores = part.has_scores;
-            reserve_huge(all_.boxes, part.boxes.size() * parts * 5 / 4);
+            all_.boxes.reserve(part.boxes.size() * parts * 5 / 4);
         }
         if (all_.has_scores != part.has_scores || part.classes.empty()) fail("the boxes may differ in their fields");
         const std::vector<std::uint32_t> image_of = merge(all_.images, images_, part.images);
@@ -104,7 +103,7 @@ Annotations parse_pieces(std::span<const std::string_view> pieces, std::size_t t
 
 }  // namespace
 
-Annotations parse_coco(BoxFile& file, std::size_t threads, std::size_t piece_bytes) {
+Annotations parse_coco(const BoxFile& file, std::size_t threads, std::size_t piece_bytes) {
     threads = choose_threads(threads);
     const std::vector<std::string_view> pieces = cut(trim(without_byte_order_mark(file.bytes)), piece_bytes);
     try {

@@ -1,8 +1,11 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
 
-#include "core/huge_pages.hpp"
 #include "core/identities.hpp"
 #include "core/parallel.hpp"
 #include "io/annotations/readers.hpp"
@@ -20,21 +23,28 @@ constexpr std::array<std::string_view, 7> format_names{"csv",  "coco",        "v
 /// simdjson reads no more.
 constexpr std::size_t max_file_bytes = 4'000'000'000;
 
+/// Null if the system will not map the file.
+std::shared_ptr<const void> map_file(const fs::path& path, std::size_t size) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return nullptr;
+    void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (start == MAP_FAILED) return nullptr;
+    return {start, [size](void* mapped) { munmap(mapped, size); }};
+}
+
+/// A large file is mapped, as copying it would take a third as long as parsing it.
 BoxFile load(const fs::path& path) {
-    InputFile input(path);
-    BoxFile file{input.name(), {}};
+    constexpr std::size_t large = 1 << 20;
     std::error_code is_stream;
     const std::size_t size = fs::file_size(path, is_stream);
-    // A guess, as the file may be gzipped: it spares a large file all copies, and a small one a large buffer.
-    const std::size_t guess = is_stream ? 0 : std::min(size, max_file_bytes);
-    reserve_huge(file.bytes, guess + BoxFile::padding);
-    input.read(file.bytes, guess);
-    if (input.peek(1).empty()) return file;
-    std::string rest;
-    input.read(rest, max_file_bytes - guess);
-    if (!input.peek(1).empty()) fail("{}: is larger than the limit of {} bytes", file.name, max_file_bytes);
-    file.bytes += rest;
-    return file;
+    if (const auto mapped = !is_stream && size >= large && size <= max_file_bytes ? map_file(path, size) : nullptr) {
+        const std::string_view bytes(static_cast<const char*>(mapped.get()), size);
+        if (!bytes.starts_with("\x1f\x8b")) return {path.string(), bytes, mapped};
+    }
+    auto bytes = std::make_shared<std::string>(read_file(path, max_file_bytes));
+    bytes->shrink_to_fit();
+    return {path.string(), *bytes, bytes};
 }
 
 bool holds_class_names(const fs::path& path) {
@@ -104,7 +114,7 @@ std::optional<BoxFormat> tell_format(const std::vector<BoxFile>& files) {
     return has_box_header(files[0]) ? std::optional(BoxFormat::csv) : std::nullopt;
 }
 
-Annotations parse_by_format(std::vector<BoxFile>& files, const AnnotationOptions& options) {
+Annotations parse_by_format(const std::vector<BoxFile>& files, const AnnotationOptions& options) {
     const std::optional<BoxFormat> format = options.format ? options.format : tell_format(files);
     if (format == BoxFormat::voc) return parse_voc(files);
     if (format == BoxFormat::csv) return parse_box_table(files[0]);
@@ -128,7 +138,7 @@ std::string BoxFile::stem() const {
 }
 
 std::string BoxFile::place(std::size_t offset) const {
-    return fmt::format("{}:{}", name, 1 + std::ranges::count(std::string_view(bytes).substr(0, offset), '\n'));
+    return fmt::format("{}:{}", name, 1 + std::ranges::count(bytes.substr(0, offset), '\n'));
 }
 
 bool parse_flag(std::string_view text) {
@@ -148,7 +158,7 @@ BoxFormat parse_box_format(std::string_view name) {
     return static_cast<BoxFormat>(find_name("format", name, format_names));
 }
 
-Annotations parse_annotations(std::vector<BoxFile> files, const AnnotationOptions& options) {
+Annotations parse_annotations(const std::vector<BoxFile>& files, const AnnotationOptions& options) {
     Annotations annotations = parse_by_format(files, options);
     sort_classes(annotations);
     return annotations;
@@ -166,7 +176,7 @@ Annotations read_annotations(const fs::path& path, const AnnotationOptions& opti
     }
     AnnotationOptions settled = options;
     if (options.class_names.empty() && is_folder) settled.class_names = find_class_names(path);
-    Annotations annotations = parse_annotations(std::move(files), settled);
+    Annotations annotations = parse_annotations(files, settled);
     if (annotations.in_shares && !options.images.empty())
         read_image_sizes(options.images, options.threads, annotations.images);
     return annotations;

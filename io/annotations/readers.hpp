@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,12 +14,11 @@
 
 namespace sketchwarp {
 
-/// The bytes of one file. The JSON parser needs `padding` more of capacity, or else it copies them.
 struct BoxFile {
-    static constexpr std::size_t padding = 64;
-
     std::string name;
-    std::string bytes;
+    std::string_view bytes;
+    /// Keeps the bytes alive, unless the caller does.
+    std::shared_ptr<const void> owner{};
 
     /// The file's name without its folders and ending, which names the image in formats with a file for each.
     std::string stem() const;
@@ -27,16 +27,16 @@ struct BoxFile {
 };
 
 /// Tells the format from the content, unless one is given. Several files must be VOC XML or text.
-Annotations parse_annotations(std::vector<BoxFile> files, const AnnotationOptions& options);
+Annotations parse_annotations(const std::vector<BoxFile>& files, const AnnotationOptions& options);
 
 /// Whether some row names a column of images and one of boxes.
 bool has_box_header(const BoxFile& file);
 Annotations parse_box_table(const BoxFile& file);
 
-Annotations parse_coco(BoxFile& file, std::size_t threads, std::size_t piece_bytes = 1 << 19);
+Annotations parse_coco(const BoxFile& file, std::size_t threads, std::size_t piece_bytes = 1 << 19);
 
 /// In one piece. It can demand that the annotations are the last field.
-Annotations parse_coco_whole(BoxFile& file, bool ends_with_boxes = false);
+Annotations parse_coco_whole(const BoxFile& file, bool ends_with_boxes = false);
 
 Annotations parse_voc(const std::vector<BoxFile>& files);
 
