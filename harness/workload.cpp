@@ -141,8 +141,8 @@ Dataset resampled(Dataset data, std::size_t length) {
     return result;
 }
 
-/// Brownian motion over unit time from a start near 0, drawn from coarse to fine. A longer walk is the same one in more detail, so that
-/// a sweep over lengths does not also change how much can be pruned.
+/// Brownian motion over unit time from a start near 0, drawn from coarse to fine. A longer walk is the same one in more
+/// detail, so that a sweep over lengths does not also change how much can be pruned.
 std::vector<double> random_walk(std::size_t length, std::size_t dimensions, Random random) {
     const std::size_t steps = std::bit_ceil(length);
     std::vector<double> walk((steps + 1) * dimensions);

@@ -21,9 +21,10 @@ constexpr std::array palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F0
                              "#56B4E9", "#000000", "#882255", "#999933", "#332288"};
 constexpr std::array shapes{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
 
-/// gnuplot escapes XML only in part, so these pass through it as private-use characters.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> xml_stand_ins{
-    {{"&", "\uE000"}, {"<", "\uE001"}, {">", "\uE002"}}};
+/// gnuplot escapes XML only in part, and cuts short a tick label with a %, so these pass through it as private-use
+/// characters.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> xml_stand_ins{
+    {{"&", "\uE000"}, {"<", "\uE001"}, {">", "\uE002"}, {"%", "\uE003"}}};
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
@@ -31,10 +32,20 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     return text;
 }
 
+/// Roughly, in points, and up to what a page can grow by.
+double width_of(const std::string& text) { return 5.2 * static_cast<double>(std::min<std::size_t>(text.size(), 150)); }
+
+double widest(const std::vector<std::string>& texts) {
+    return texts.empty() ? 0 : width_of(std::ranges::max(texts, {}, &std::string::size));
+}
+
 /// A gnuplot script under construction.
 class Script {
 public:
-    explicit Script(FigureFormat format) : format_(format) {}
+    Script(FigureFormat format, const std::string& title) : format_(format), least_width_(width_of(title) + 80) {
+        line("set encoding utf8\nset title {}", quote(title));
+        line("set border 3 linecolor '#444444'\nset key below Left reverse samplen 2 width 1 height 1");
+    }
 
     template <class... Arguments>
     void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
@@ -50,6 +61,7 @@ public:
 
     /// The size is in points, of which there are 72 to the inch.
     void page(double width, double height) {
+        width = std::max(width, least_width_);
         switch (format_) {
             case FigureFormat::svg:
                 return line("set terminal svg size {:.0f},{:.0f} font 'DejaVu Sans,13' background 'white' noenhanced",
@@ -73,9 +85,9 @@ public:
         line("set {0}label {1}\nset {0}range [{2}:{3}]", name, quote(label), scale.min, scale.max);
         std::string ticks;
         for (const Tick& tick : scale.ticks) {
-            // A tick's label is a printf format.
-            ticks += fmt::format("{}{} {:e}", ticks.empty() ? "" : ",", quote(replaced(tick.label, "%", "%%")),
-                                 tick.position);
+            // Where a % reaches gnuplot, it makes the label a printf format.
+            const std::string text = format_ == FigureFormat::svg ? tick.label : replaced(tick.label, "%", "%%");
+            ticks += fmt::format("{}{} {:e}", ticks.empty() ? "" : ",", quote(text), tick.position);
         }
         line("set {}tics nomirror out {} ({})", name, tick_style, ticks);
     }
@@ -99,6 +111,7 @@ public:
 
 private:
     FigureFormat format_;
+    double least_width_;
     std::string text_;
     std::vector<std::string> layers_;
 };
@@ -187,7 +200,7 @@ void draw(Script& script, BarChart chart) {
     const Scale scale = fit_scale(chart.axis, values, 0.1, chart.stacked ? 0 : 0.16);
     const auto lanes = static_cast<double>(chart.stacked ? 1 : chart.series.size());
     const double height = std::min(static_cast<double>(count) * (7 + 12 * lanes), 2000.0);
-    script.page(page_width, 95 + height + legend_height(chart.series));
+    script.page(std::max(page_width, 300 + widest(chart.categories)), 95 + height + legend_height(chart.series));
     script.axis("x", chart.axis.label, scale);
     script.axis("y", "", category_scale(chart.categories, true), "scale 0");
     script.line("set grid xtics linetype 1 linecolor '#E3E3E3' linewidth 0.7");
@@ -215,10 +228,9 @@ void draw(Script& script, BarChart chart) {
 void draw(Script& script, HeatMap map) {
     map.values.resize(map.rows.size() * map.columns.size(), missing);
     const Scale scale = fit_scale(map.scale, map.values, 0, 0);
-    const auto is_wide = [&](const std::string& name) { return name.size() * map.columns.size() > 44; };
-    const bool slanted = std::ranges::any_of(map.columns, is_wide);
+    const bool slanted = widest(map.columns) * static_cast<double>(map.columns.size()) > 230;
     const double side = std::clamp(14.0 * static_cast<double>(map.rows.size()), 200.0, 800.0);
-    script.page(page_width - 200 + side, side + (slanted ? 160 : 100));
+    script.page(side + std::max(260.0, 180 + widest(map.rows)), side + 100 + (slanted ? 0.7 * widest(map.columns) : 0));
     script.axis("x", map.column_label, category_scale(map.columns, false),
                 slanted ? "scale 0 rotate by 45 right" : "scale 0");
     script.axis("y", map.row_label, category_scale(map.rows, true), "scale 0");
@@ -242,10 +254,7 @@ void draw(Script& script, HeatMap map) {
 }  // namespace
 
 std::string render(const Figure& figure, FigureFormat format) {
-    Script script(format);
-    script.line(
-        "set encoding utf8\nset border 3 linecolor '#444444'\nset key below Left reverse samplen 2 width 1 height 1");
-    script.line("set title {}", script.quote(figure.title));
+    Script script(format, figure.title);
     std::visit([&](const auto& chart) { draw(script, chart); }, figure.chart);
     std::string bytes = run_gnuplot(std::move(script).finish());
     if (format != FigureFormat::svg) return bytes;

@@ -134,7 +134,9 @@ std::string queue_findings(const Sweeps& sweeps) {
 
 std::string model_findings(const Records& models) {
     const Record* best = nullptr;
-    const auto clarity = [](const Record& model) { return model.number("b") / (model.number("b_high") - model.number("b")); };
+    const auto clarity = [](const Record& model) {
+        return model.number("b") / (model.number("b_high") - model.number("b"));
+    };
     for (const Record& model : models) {
         if (model.has("b") && (best == nullptr || clarity(model) > clarity(*best))) best = &model;
     }

@@ -81,7 +81,10 @@ def test_lists_ranges_cases_and_overrides_make_the_grid(program, config):
     ("text", "expected"),
     [
         ("N = 5\nkernl = 'naive'", "test.toml:2: unknown key 'kernl'; the nearest is 'kernel'"),
-        ("\n\nkernel = ['naive', 'rolling']", "test.toml:3: kernel: unknown value 'rolling'; the nearest is 'rolling-row'"),
+        (
+            "\n\nkernel = ['naive', 'rolling']",
+            "test.toml:3: kernel: unknown value 'rolling'; the nearest is 'rolling-row'",
+        ),
         ("[[sweep]]\nkind = 'queue'\nwindow = 3", "test.toml:3: unknown key 'window'"),
         ("[[sweeps]]\nk = 1", "test.toml:1: unknown table 'sweeps'; the nearest is 'sweep'"),
         ("k = 0", "test.toml:1: k: '0' is not a whole number from 1"),
@@ -159,7 +162,9 @@ def test_files_give_the_errors_of_classify_and_queries_are_held_out(program, con
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_keeps_its_rows_and_resumes(program, config, out, stop):
     path = config("kernel = 'naive'\nN = 4\nlength = 8\nrepetitions = 12\nmin_seconds = 0.01")
-    with subprocess.Popen([program.path, "run", path, "-o", out], stderr=subprocess.DEVNULL) as process:
+    # A background job inherits an ignored SIGINT.
+    as_on_a_terminal = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([program.path, "run", path, "-o", out], **as_on_a_terminal) as process:
         while not (out / "results.csv").exists() and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(signal.SIGSTOP)

@@ -171,7 +171,8 @@ TEST_CASE("a walk has independent steps, and is the same walk at any length") {
         CHECK(coarse[1].values[i] == Approx(fine[1].values[i * 4095 / 255]).margin(0.15));
     const auto variation = [&](std::size_t stride) {
         double sum = 0;
-        for (std::size_t i = stride; i < 4096; i += stride) sum += std::pow(fine[0].values[i] - fine[0].values[i - stride], 2);
+        for (std::size_t i = stride; i < 4096; i += stride)
+            sum += std::pow(fine[0].values[i] - fine[0].values[i - stride], 2);
         return sum;
     };
     CHECK(variation(8) == Approx(1).margin(0.2));
@@ -191,7 +192,9 @@ TEST_CASE("a kind of one's own is interleaved, stored, fitted and resumed") {
     const Kind kind = without_figures({"own", {{"size", "Size", "1", whole_number(1, 9)}}, {}, {}, measure});
     const testing::ScratchFolder folder;
     const auto config = folder.write("own.toml", "kind = 'own'\nsize = [1, 2, 4]\nrepetitions = 3");
-    const auto run = [&] { Run({.configs = {config}, .kinds = {kind}}).execute(folder.path(), [](std::string_view) {}); };
+    const auto run = [&] {
+        Run({.configs = {config}, .kinds = {kind}}).execute(folder.path(), [](std::string_view) {});
+    };
     const auto rows = [&](const char* file) { return plots::read_records(folder.path() / file).records; };
 
     CHECK_THROWS_WITH(run(), ContainsSubstring("size = 2") && ContainsSubstring("stopped"));

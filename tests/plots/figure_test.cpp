@@ -30,10 +30,11 @@ TEST_CASE("text stays text in every place of every kind of figure") {
 
 TEST_CASE("a figure with nothing that can be shown is still drawn") {
     const Axis logarithmic{"x", true};
-    const Figure figure = GENERATE_COPY(
-        Figure{"", "", LineChart{}}, Figure{"", "", LineChart{logarithmic, logarithmic, {{"a", {{0, -1}, {1, missing}}}}}},
-        Figure{"", "", BarChart{}}, Figure{"", "", BarChart{{"a"}, {}, {{"", {0}}}}}, Figure{"", "", HeatMap{}},
-        Figure{"", "", HeatMap{"", "", {"a"}, {"b"}, {0}}});
+    const Figure figure =
+        GENERATE_COPY(Figure{"", "", LineChart{}},
+                      Figure{"", "", LineChart{logarithmic, logarithmic, {{"a", {{0, -1}, {1, missing}}}}}},
+                      Figure{"", "", BarChart{}}, Figure{"", "", BarChart{{"a"}, {}, {{"", {0}}}}},
+                      Figure{"", "", HeatMap{}}, Figure{"", "", HeatMap{"", "", {"a"}, {"b"}, {0}}});
     CHECK_THAT(render(figure, FigureFormat::svg), ContainsSubstring("</svg>"));
 }
 
