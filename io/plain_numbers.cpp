@@ -3,8 +3,10 @@
 #include <fast_float/fast_float.h>
 
 #include <array>
+#include <bit>
+#include <cstdint>
 
-#include "io/short_integers.hpp"
+#include "io/digit_word.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -28,10 +30,13 @@ bool append_plain_numbers(std::string_view text, char separator, char decimal_ma
     const char* next = append_short_integers(text.data(), end, separator, numbers);
     while (true) {
         while (next != end && *next == ' ') ++next;
-        double value = 0;
-        const auto [stop, error] = fast_float::from_chars_advanced(next, end, value, format);
-        if (error != std::errc()) return false;
-        numbers.push_back(value);
+        if (next == end) return false;
+        // Signs cannot be predicted, so they are kept from fast_float, which would branch on them.
+        const std::uint64_t minus = *next == '-' ? 1 : 0;
+        double size = 0;
+        const auto [stop, error] = fast_float::from_chars_advanced(next + minus, end, size, format);
+        if (error != std::errc() || next[minus] == '-') return false;
+        numbers.push_back(std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63));
         if (stop == end) return true;
         if (*stop != separator) return false;
         next = stop + 1;

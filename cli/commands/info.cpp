@@ -17,17 +17,61 @@ struct Duplicates {
 };
 
 Duplicates count_duplicates(const Dataset& dataset) {
-    Duplicates duplicates;
-    std::unordered_map<std::string_view, std::size_t> first_with(dataset.size());
+    const auto bytes = [&](std::size_t index) {
+        const std::span<const double> values = dataset[index].values;
+        return std::string_view(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+    };
+    // A hash of the first points tells nearly all series apart, and only the others are read whole.
+    constexpr std::size_t hashed_bytes = 64;
+    std::vector<std::pair<std::size_t, std::size_t>> hashes(dataset.size());
     for (std::size_t i = 0; i < dataset.size(); ++i) {
-        const std::span<const double> values = dataset[i].values;
-        const auto [first, is_new] =
-            first_with.try_emplace({reinterpret_cast<const char*>(values.data()), values.size_bytes()}, i);
+        hashes[i] = {std::hash<std::string_view>()(bytes(i).substr(0, hashed_bytes)), i};
+    }
+    std::ranges::sort(hashes);
+
+    Duplicates duplicates;
+    std::unordered_map<std::string_view, std::size_t> first_with;
+    for (std::size_t i = 0; i < hashes.size(); ++i) {
+        const auto [hash, index] = hashes[i];
+        const bool shared =
+            (i > 0 && hashes[i - 1].first == hash) || (i + 1 < hashes.size() && hashes[i + 1].first == hash);
+        if (!shared) continue;
+        const auto [first, is_new] = first_with.try_emplace(bytes(index), index);
         if (is_new) continue;
         ++duplicates.all;
-        if (dataset.label(first->second) != dataset.label(i)) ++duplicates.relabelled;
+        if (dataset.label(first->second) != dataset.label(index)) ++duplicates.relabelled;
     }
     return duplicates;
+}
+
+/// One value for each dimension.
+struct Ranges {
+    std::vector<double> lowest;
+    std::vector<double> highest;
+};
+
+Ranges find_ranges(const Dataset& dataset) {
+    // Many points side by side, so that the inner loop is vectorised.
+    constexpr std::size_t points_at_once = 64;
+    const std::span<const double> values = dataset.values();
+    const std::size_t dimensions = dataset.dimensions();
+    const std::size_t width = std::min(points_at_once * dimensions, values.size());
+    std::vector<double> lowest(values.begin(), values.begin() + width);
+    std::vector<double> highest = lowest;
+    for (std::size_t first = 0; first < values.size(); first += width) {
+        for (std::size_t i = 0; i < std::min(width, values.size() - first); ++i) {
+            const double value = values[first + i];
+            lowest[i] = value < lowest[i] ? value : lowest[i];
+            highest[i] = value > highest[i] ? value : highest[i];
+        }
+    }
+    for (std::size_t i = dimensions; i < width; ++i) {
+        lowest[i % dimensions] = std::min(lowest[i % dimensions], lowest[i]);
+        highest[i % dimensions] = std::max(highest[i % dimensions], highest[i]);
+    }
+    lowest.resize(dimensions);
+    highest.resize(dimensions);
+    return {lowest, highest};
 }
 
 std::string kind_of(const Input& input) {
@@ -80,29 +124,24 @@ struct InfoJob {
     void add_lengths(const Dataset& dataset) {
         std::vector<std::size_t> lengths(dataset.size());
         for (std::size_t i = 0; i < dataset.size(); ++i) lengths[i] = dataset.length(i);
-        std::ranges::sort(lengths);
-        const std::size_t middle_two = lengths[(lengths.size() - 1) / 2] + lengths[lengths.size() / 2];
-        table.add({"shortest length", lengths.front()});
+        const auto at_rank = [&](std::size_t rank) {
+            std::ranges::nth_element(lengths, lengths.begin() + rank);
+            return lengths[rank];
+        };
+        const std::size_t middle_two = at_rank((lengths.size() - 1) / 2) + at_rank(lengths.size() / 2);
+        table.add({"shortest length", std::ranges::min(lengths)});
         table.add({"median length", static_cast<double>(middle_two) / 2});
-        table.add({"longest length", lengths.back()});
+        table.add({"longest length", std::ranges::max(lengths)});
     }
 
     void add_ranges(const Dataset& dataset) {
         const std::size_t dimensions = dataset.dimensions();
-        const std::span<const double> values = dataset.values();
-        std::vector<double> lowest(values.begin(), values.begin() + dimensions);
-        std::vector<double> highest = lowest;
-        for (std::size_t point = 0; point < values.size(); point += dimensions) {
-            for (std::size_t d = 0; d < dimensions; ++d) {
-                lowest[d] = std::min(lowest[d], values[point + d]);
-                highest[d] = std::max(highest[d], values[point + d]);
-            }
-        }
+        const Ranges ranges = find_ranges(dataset);
         for (std::size_t d = 0; d < dimensions; ++d) {
             std::string name = dimensions == 1 ? "value" : fmt::format("in dimension {}", d);
             if (dataset.kind() == Dataset::Kind::sketches) name = d == 0 ? 'x' : 'y';
-            table.add({"lowest " + name, lowest[d]});
-            table.add({"highest " + name, highest[d]});
+            table.add({"lowest " + name, ranges.lowest[d]});
+            table.add({"highest " + name, ranges.highest[d]});
         }
     }
 

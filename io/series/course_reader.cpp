@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/digit_word.hpp"
 #include "io/plain_numbers.hpp"
 #include "io/series/readers.hpp"
-#include "io/short_integers.hpp"
 
 namespace sketchwarp {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "io/digit_word.hpp"
 #include "io/series/readers.hpp"
-#include "io/short_integers.hpp"
 
 namespace sketchwarp {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "io/plain_numbers.hpp"
 #include "io/table_reader.hpp"
 #include "sketchwarp/write.hpp"
 #include "tests/io/same_series.hpp"
@@ -160,6 +161,7 @@ TEST_CASE("a table with a point a row is read") {
 
 TEST_CASE("a faulty or ambiguous table is refused, with its line") {
     check_refusals({
+        {"a.csv", "a,1,2\nb,--1,2\n", "'--1' in column 2 is not a number"},
         {"a.csv", "a,1,2\nb,1,oops\n", "a.csv:2: 'oops' in column 3 is not a number"},
         {"a.csv", "ax,ay\n#DIV/0!,2\n3,4\n", "a.csv:2: '#DIV/0!' in column 1"},
         {"a.csv", "date,value\n2024-01-30,n/a\n2024-01-31,6\n", "a.csv:2: series 0 has a NaN"},
@@ -273,6 +275,26 @@ TEST_CASE("what is written reads back the same, whole and in shards") {
     const Input shard = read_input(folder.path() / name, {.limit = 9, .shard = {.index = 1, .count = 4}});
     CHECK(same_series(shard.dataset, dataset.select(std::vector<std::size_t>{1, 5})));
     CHECK(shard.series == 9);
+}
+
+TEST_CASE("lists of numbers are read as strtod reads them") {
+    std::mt19937_64 random(1);
+    const auto digits = [&](std::size_t most) { return std::to_string(random()).substr(1, random() % (most + 1)); };
+    for (int trial = 0; trial < 3000; ++trial) {
+        std::string text;
+        std::vector<double> expected;
+        for (int i = 0; i < 20; ++i) {
+            std::string number = std::to_string(random() % 10) + digits(3);
+            if (trial % 4 != 0) number = fmt::format("{}{}.{}", random() % 2 == 0 ? "-" : "", number, digits(14));
+            if (random() % 30 == 0) number += "e-3";
+            expected.push_back(std::strtod(number.c_str(), nullptr));
+            text += number + ',';
+        }
+        text.pop_back();
+        std::vector<double> numbers;
+        REQUIRE(append_plain_numbers(text, ',', '.', numbers));
+        REQUIRE(numbers == expected);
+    }
 }
 
 TEST_CASE("a shard is checked like the whole") {
