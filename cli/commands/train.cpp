@@ -97,7 +97,10 @@ struct TrainJob {
             .value("--negatives", options.negatives,
                    "For each stage (default: as many as positives, from 1000 to 10000)")
             .shown_as("N");
-        arguments.value("--max-stumps", options.max_stumps, "Stop if a stage needs more (default: 500)").shown_as("N");
+        arguments
+            .value("--max-stumps", options.max_stumps,
+                   "For each stage; at the limit, some detection is given up (default: 300)")
+            .shown_as("N");
         arguments
             .value("--max-features", options.max_features, "Offer a random choice of at most so many (default: 200000)")
             .shown_as("N");
@@ -166,6 +169,10 @@ struct TrainJob {
             cascade.stages.size(), options.stages, cascade.stages.back().trees.size(), rates.detection,
             rates.false_alarms, overall.detection, overall.false_alarms, report.positives, report.negatives,
             report.background_rate, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()));
+        if (rates.detection < options.detection_rate) {
+            note(fmt::format("no stage of up to {} stumps reached d {}; this one came closest", options.max_stumps,
+                             options.detection_rate));
+        }
     }
 
     void conclude(const TrainResult& result) {

@@ -39,7 +39,8 @@ struct TrainOptions {
     std::size_t negatives = 0;
     /// Whether the object's mirror image is an object too. It doubles the positives and the backgrounds.
     bool mirror = false;
-    std::size_t max_stumps = 500;
+    /// A stage that would need more gives up some detection instead; if it would give up a tenth, training stops.
+    std::size_t max_stumps = 300;
     /// A window with more features offers a seeded choice of this many. At 24 x 24 there are 162,336.
     std::size_t max_features = 200'000;
     std::uint64_t seed = 1;

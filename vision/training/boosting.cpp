@@ -12,6 +12,9 @@ namespace {
 /// Keeps the vote of a stump that makes no mistake finite.
 constexpr double least_error = 1e-4;
 
+/// A stage that cannot reach this share of the detection rate is not worth having.
+constexpr double least_detection_share = 0.9;
+
 /// AdaBoost's weights in closed form: each class starts with half, and a sample's falls as exp(-margin).
 std::vector<std::int32_t> weigh(std::span<const double> positives, std::span<const double> negatives) {
     std::vector<double> weights;
@@ -58,50 +61,85 @@ double reached_by(std::span<const double> votes, double share) {
     return *cut;
 }
 
-/// AdaBoost's own threshold is 0, and is only ever lowered.
-void set_threshold(Stage& stage, double cut) {
-    stage.threshold = static_cast<float>(std::min(cut, 0.0));
-    while (pass_mark(stage) > cut) stage.threshold = std::nextafter(stage.threshold, -INFINITY);
+double share_reaching(std::span<const double> votes, double mark) {
+    const auto count = std::ranges::count_if(votes, [&](double sum) { return sum >= mark; });
+    return static_cast<double>(count) / static_cast<double>(votes.size());
 }
 
-double share_passing(const Stage& stage, std::span<const double> votes) {
-    const auto passing = std::ranges::count_if(votes, [&](double sum) { return sum >= pass_mark(stage); });
-    return static_cast<double>(passing) / static_cast<double>(votes.size());
-}
+/// The sum of votes of each sample, under the stumps so far.
+class Tally {
+public:
+    explicit Tally(const StageSamples& samples)
+        : votes_(samples.positives.size() + samples.negatives.size() + samples.held_out.size()),
+          positives_(std::span(votes_).first(samples.positives.size())),
+          negatives_(std::span(votes_).subspan(positives_.size(), samples.negatives.size())),
+          held_out_(std::span(votes_).last(samples.held_out.size())) {}
 
-}  // namespace
-
-BoostedStage boost_stage(StumpSearch& search, const StageSamples& samples, const TrainOptions& options,
-                         const TrainingObserver& observer) {
-    search.load(samples);
-    std::vector<double> votes(samples.positives.size() + samples.negatives.size() + samples.held_out.size());
-    const auto positives = std::span(votes).first(samples.positives.size());
-    const auto negatives = std::span(votes).subspan(positives.size(), samples.negatives.size());
-    const auto held_out = std::span(votes).last(samples.held_out.size());
-
-    Stage stage;
-    StageRates rates{1, 1};
-    while (rates.false_alarms > options.false_alarm_rate && stage.trees.size() < options.max_stumps) {
-        const std::vector<std::int32_t> weights = weigh(positives, negatives);
+    /// One round of AdaBoost.
+    void add_stump(StumpSearch& search, Boosting boosting) {
+        const std::vector<std::int32_t> weights = weigh(positives_, negatives_);
         const Split split = search.best_split(weights);
-        const auto first_negative = weights.begin() + std::ssize(positives);
+        const auto first_negative = weights.begin() + std::ssize(positives_);
         const Mass above{std::reduce(weights.begin(), first_negative) - split.below.positive,
                          std::reduce(first_negative, weights.end()) - split.below.negative};
         const TreeNode stump =
-            make_stump(search.features()[split.feature], split.threshold, split.below, above, options.boosting);
+            make_stump(search.features()[split.feature], split.threshold, split.below, above, boosting);
         // A stump that makes no mistake leaves the weights as they were, and would win every round.
         if (error_of(split.below, above) == 0) search.retire(split.feature);
 
         const std::vector<float> values = search.values(split.feature);
-        for (std::size_t i = 0; i < votes.size(); ++i)
-            votes[i] += (values[i] < stump.threshold ? stump.below : stump.otherwise).vote;
-        stage.trees.push_back({stump});
-        set_threshold(stage, std::min(reached_by(held_out, options.detection_rate),
-                                      reached_by(positives, options.detection_rate)));
-        rates = {share_passing(stage, held_out), share_passing(stage, negatives)};
-        if (observer.on_round) observer.on_round(stage.trees.size(), rates.false_alarms);
+        for (std::size_t i = 0; i < votes_.size(); ++i)
+            votes_[i] += (values[i] < stump.threshold ? stump.below : stump.otherwise).vote;
+        trees_.push_back({stump});
     }
-    return {stage, rates};
+
+    /// The stage so far, with a threshold that passes this share of the positives, held out and not.
+    /// AdaBoost's own threshold is 0, and is only ever lowered.
+    BoostedStage stage_detecting(double share) const {
+        const double cut = std::min(reached_by(held_out_, share), reached_by(positives_, share));
+        Stage stage{trees_, static_cast<float>(std::min(cut, 0.0))};
+        while (pass_mark(stage) > cut) stage.threshold = std::nextafter(stage.threshold, -INFINITY);
+        const StageRates rates{share_reaching(held_out_, pass_mark(stage)),
+                               share_reaching(negatives_, pass_mark(stage))};
+        return {std::move(stage), rates};
+    }
+
+    /// The greatest detection rate that passes fewer than this share of the negatives.
+    double detection_at(double false_alarms) const {
+        const double mark = std::nextafter(reached_by(negatives_, false_alarms), INFINITY);
+        return std::min(share_reaching(held_out_, mark), share_reaching(positives_, mark));
+    }
+
+private:
+    std::vector<Tree> trees_;
+    std::vector<double> votes_;
+    std::span<double> positives_;
+    std::span<double> negatives_;
+    std::span<double> held_out_;
+};
+
+}  // namespace
+
+std::optional<BoostedStage> boost_stage(StumpSearch& search, const StageSamples& samples, const TrainOptions& options,
+                                        const TrainingObserver& observer) {
+    search.load(samples);
+    Tally tally(samples);
+    std::optional<BoostedStage> closest;
+    double closest_detection = least_detection_share * options.detection_rate;
+    for (std::size_t stumps = 1; stumps <= options.max_stumps; ++stumps) {
+        tally.add_stump(search, options.boosting);
+        BoostedStage boosted = tally.stage_detecting(options.detection_rate);
+        if (observer.on_round) observer.on_round(stumps, boosted.rates.false_alarms);
+        if (boosted.rates.false_alarms <= options.false_alarm_rate) return boosted;
+
+        const double detection = tally.detection_at(options.false_alarm_rate);
+        if (detection <= closest_detection) continue;
+        boosted = tally.stage_detecting(detection);
+        if (boosted.rates.false_alarms > options.false_alarm_rate) continue;
+        closest = std::move(boosted);
+        closest_detection = detection;
+    }
+    return closest;
 }
 
 }  // namespace sketchwarp

@@ -28,7 +28,7 @@ template <class Real, bool is_gentle>
         return Real(lower_balance) * Real(lower_balance) / Real(lower_weight + 1) +
                Real(upper_balance) * Real(upper_balance) / Real(upper_weight + 1);
     } else {
-        return Real(lower_balance > upper_balance ? lower_balance - upper_balance : upper_balance - lower_balance);
+        return Real(__builtin_abs(lower_balance - upper_balance));
     }
 }
 

@@ -79,15 +79,16 @@ private:
         }
 
         const StageReport report{set_.positives().size(), found, mined.pass_rate};
-        const auto [stage, rates] =
+        const auto boosted =
             boost_stage(search_, {set_.positives(), mined.patches, set_.held_out()}, options_, observer_);
-        if (rates.false_alarms > options_.false_alarm_rate) {
-            return fmt::format("stage {} still passed {:.3g} of its negatives at the limit of {} stumps", index + 1,
-                               rates.false_alarms, options_.max_stumps);
+        if (!boosted) {
+            return fmt::format(
+                "stage {} was still far from its rates at the limit of {} stumps; do the backgrounds hold the object?",
+                index + 1, options_.max_stumps);
         }
-        cascade_.stages.push_back(stage);
-        cascade_.training.stages.push_back(rates);
-        set_.keep_survivors(stage);
+        cascade_.stages.push_back(boosted->stage);
+        cascade_.training.stages.push_back(boosted->rates);
+        set_.keep_survivors(boosted->stage);
         if (observer_.on_stage) observer_.on_stage(cascade_, report);
         return {};
     }

@@ -70,14 +70,23 @@ inline int append_bins(const float* values, int count, int bins, std::uint16_t* 
     return bin_of(0);
 }
 
+/// How far ahead codes are fetched. Each is read once a round, from main memory.
+constexpr int prefetched_codes = 1024;
+
 /// For each of two features, the weight below each bin and, last, in all.
 using RunningWeights = std::int32_t[2][coarse_bins + 1];
 
 /// One pass fills the joint histogram of two features, at the cost of one. Its margins are theirs.
 inline void weigh_bins(const std::uint16_t* codes, const std::int32_t* weights, int count, RunningWeights& running) {
     alignas(64) std::int32_t joint[coarse_bins * coarse_bins] = {};
-#pragma GCC unroll 8
-    for (int i = 0; i < count; ++i) joint[codes[i]] += weights[i];
+    constexpr int line = 32;
+    int i = 0;
+    for (; i + line <= count; i += line) {
+        __builtin_prefetch(codes + i + prefetched_codes);
+#pragma GCC unroll 32
+        for (int j = 0; j < line; ++j) joint[codes[i + j]] += weights[i + j];
+    }
+    for (; i < count; ++i) joint[codes[i]] += weights[i];
 
     std::int32_t second[coarse_bins] = {};
     running[0][0] = running[1][0] = 0;
