@@ -9,7 +9,7 @@
 namespace sketchwarp::harness {
 
 /// The most rows that a run may have, and so the most values in a range.
-inline constexpr std::size_t max_rows = 200'000;
+inline constexpr std::size_t max_rows = 100'000;
 
 struct Setting {
     std::string key;

@@ -1,9 +1,12 @@
 #include "harness/kind.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "sketchwarp/isa.hpp"
 
 namespace sketchwarp::harness {
 
@@ -34,6 +37,20 @@ Check number_between(double least, double most) {
             fail<UsageError>("'{}' is not a number from {} to {}", value, least, most);
         return Cell(number).text;
     };
+}
+
+Key isa_key() {
+    Key isa{"isa", "Instruction set", std::string(name_of(choose_isa({}))),
+            [](const std::string& name) { return std::string(name_of(choose_isa(parse_isa(name)))); }};
+    for (const Isa supported : supported_isas()) isa.choices.emplace_back(name_of(supported));
+    return isa;
+}
+
+Key threads_key() {
+    Key threads{"threads", "Threads", "1", whole_number(1, max_threads)};
+    for (std::size_t count = 1; count < 2 * choose_threads(0); count *= 2)
+        threads.choices.push_back(std::to_string(std::min(count, choose_threads(0))));
+    return threads;
 }
 
 std::size_t Point::count(std::string_view name) const { return parse_count(text(name)).value_or(0); }

@@ -48,6 +48,11 @@ struct Key {
     Fit fit = Fit::tight;
 };
 
+/// `isa`, by default the widest that the CPU has.
+Key isa_key();
+/// `threads`, by default 1.
+Key threads_key();
+
 /// A value for each variable that is set.
 struct Point : Record {
     /// What it reads, by key. A run resumes only while their content is the same.

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "harness/embedded.hpp"
 #include "io/input_file.hpp"
+#include "io/series/file_names.hpp"
 #include "sketchwarp/isa.hpp"
 
 namespace sketchwarp::harness {
@@ -27,9 +28,10 @@ public:
         return *this;
     }
 
-    /// A folder counts by the names and the content of its own files.
+    /// A file counts with the labels that may lie beside it, and a folder by the names and the content of its own
+    /// files.
     Checksum& add_content(const fs::path& path) {
-        if (!fs::is_directory(path)) return add_file(path);
+        if (!fs::is_directory(path)) return add_file(path).add_file(labels_file_of(path));
         for (const fs::path& file : list_folder(path)) add(file.filename().string()).add_file(file);
         return *this;
     }

@@ -151,7 +151,7 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, const 
         if (mark.low < mark.high) whiskers += fmt::format("{} {} {} {}\n", mark.x, mark.y, mark.low, mark.high);
         if (mark.note.empty()) continue;
         script.label(mark.note, mark.x, mark.y,
-                     x_scale.share(mark.x) > 0.15 ? "right offset -0.6,0.6" : "left offset 1,-0.4");
+                     x_scale.share(mark.x) > 0.15 ? "right offset -0.6,0.6" : "left offset 1,0");
     }
     const std::string marks = fmt::format("pointtype {} pointsize 0.8", shapes[colour % shapes.size()]);
     const std::array<std::string, 4> styles{"linespoints linewidth 1.6 " + marks,

@@ -29,9 +29,9 @@ const Sample* last_with(const Sweeps& sweeps, const Record& values) {
 }
 
 std::string_view in_words(const std::string& verdict) {
-    if (verdict == "agrees") return "agrees with theory";
+    if (verdict == "agrees") return "agrees with theory, to within 0.15";
     if (verdict == "disagrees") return "disagrees with theory";
-    return verdict == "too noisy" ? "is too noisy to judge" : "is below the bound";
+    return verdict == "too noisy" ? "is too noisy to judge" : "leaves the work below its bound";
 }
 
 }  // namespace
@@ -101,6 +101,22 @@ std::string memory_findings(const Sweeps& sweeps) {
                        row->text("n"), rounded(matrix->number("bytes")), rounded(row->number("bytes")));
 }
 
+std::string growth_findings(const Sweeps& lengths, const Sweeps& sizes) {
+    Names exponents;
+    const auto add = [&](const Sweeps& sweeps, const char* variable, const char* name) {
+        const Records fits =
+            where(fits_of(sweeps), {{"kernel", "rolling-row"}, {"measure", "seconds"}, {"variable", variable}});
+        if (!fits.empty())
+            exponents.push_back(fmt::format("{} in {}", two_places(fits.front().number("exponent")), name));
+    };
+    add(lengths, "m", "q");
+    add(lengths, "n", "l");
+    add(sizes, "N", "N");
+    if (exponents.empty()) return "";
+    return fmt::format("With no pruning (rolling-row), the time's exponent is {}, where theory has 1.",
+                       listed(exponents));
+}
+
 std::string order_findings(const Sweeps& sweeps) {
     const Sample* best = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "best"}});
     const Sample* worst = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "worst"}});
@@ -166,8 +182,8 @@ std::string error_findings(const Sweeps& sweeps) {
                                     listed(rates), listed(ks)));
     }
     if (published > 0) {
-        parts.push_back(
-            fmt::format("{} of these {} equal the rates published by L. Hogge and T. Weber (2022).", same, published));
+        parts.push_back(fmt::format("Of these {} rates, {} equal those published by L. Hogge and T. Weber (2022).",
+                                    published, same));
     }
     return sentences(parts);
 }
@@ -175,17 +191,22 @@ std::string error_findings(const Sweeps& sweeps) {
 std::string k_findings(const Sweeps& sweeps) {
     Names parts;
     for (const Sweep* sweep : sweeps) {
-        const double largest = sweep->samples.back().number("N");
-        for (const Group& group : sweep->groups_across({"k"})) {
-            const Sample& least = *group.samples.front();
-            const Sample& most = *group.samples.back();
+        // Of each kernel's curves, the last is that of the most references.
+        const std::vector<Group> curves = sweep->groups_across({"k"});
+        for (const Group& kernel : group_by({"kernel"}, addresses(sweep->samples))) {
+            const auto curve = std::find_if(curves.rbegin(), curves.rend(), [&](const Group& group) {
+                return group.samples.front()->text("kernel") == kernel.samples.front()->text("kernel");
+            });
             const Records fit =
-                where(sweep->fits, {{"setting", group.name}, {"measure", "seconds"}, {"variable", "k"}});
-            if (least.number("N") != largest || fit.empty()) continue;
-            parts.push_back(fmt::format("In {} references, {} takes {} at k = {} and {} at k = {}, which {}.",
-                                        rounded(largest), least.text("kernel"), duration(least.number("seconds")),
-                                        least.text("k"), duration(most.number("seconds")), most.text("k"),
-                                        in_words(fit.front().text("verdict"))));
+                where(sweep->fits, {{"setting", curve->name}, {"measure", "seconds"}, {"variable", "k"}});
+            if (fit.empty()) continue;
+            const Sample& least = *curve->samples.front();
+            const Sample& most = *curve->samples.back();
+            parts.push_back(
+                fmt::format("With {} references, {} takes {} at k = {} and {} at k = {}; its exponent of {} {}.",
+                            rounded(least.number("N")), kernel.name, duration(least.number("seconds")), least.text("k"),
+                            duration(most.number("seconds")), most.text("k"),
+                            two_places(fit.front().number("exponent")), in_words(fit.front().text("verdict"))));
         }
     }
     return sentences(parts);

@@ -24,6 +24,8 @@ std::string exceptions(const Records& fits);
 
 /// The full matrix against the rolling row, on the longest pair.
 std::string memory_findings(const Sweeps& sweeps);
+/// The exponents of a plain search's time in q, l and N.
+std::string growth_findings(const Sweeps& lengths, const Sweeps& sizes);
 /// Early abandoning in the best and worst orders.
 std::string order_findings(const Sweeps& sweeps);
 /// The queue alone, from the least k to the greatest.

@@ -87,7 +87,8 @@ TextTable table_by_k(const Sweep& sweep, std::string_view subject, std::string c
 TextTable complexity_table(const std::vector<const Sweep*>& sweeps) {
     TextTable table{"time and space",
                     "Each kernel's theory, and its measured exponents in the query's length m, the reference's length "
-                    "n, and both together. Theory's exponents are in brackets; ≤ marks a worst case.",
+                    "n, and both together. In brackets is the theory's slope over the same lengths, which for m + n is "
+                    "still short of its limit of 1. A star marks a worst case.",
                     {"Kernel", "Time", "in m", "in n", "in both", "Space", "in m", "in n", "in both"}};
     const Records fits = fits_of(sweeps);
     for (const Group& kernel : group_by({"kernel"}, samples_of(sweeps))) {
@@ -95,13 +96,13 @@ TextTable complexity_table(const std::vector<const Sweep*>& sweeps) {
         Names& row = table.rows.emplace_back(Names{kernel.name});
         for (const std::string measure : {"seconds", "bytes"}) {
             row.push_back(sample.text(measure == "seconds" ? "time_complexity" : "space_complexity"));
-            const std::string_view relation = sample.is_bounded(measure) ? "≤ " : "";
+            if (sample.is_bounded(measure)) row.back() += " *";
             for (const char* variable : {"m", "n", "length"}) {
                 const Records found =
                     where(fits, {{"kernel", kernel.name}, {"measure", measure}, {"variable", variable}});
                 row.push_back(found.empty() ? ""
-                                            : fmt::format("{} ({}{:.2g})", two_places(found[0].number("exponent")),
-                                                          relation, found[0].number("theory")));
+                                            : fmt::format("{} ({:.2g})", two_places(found[0].number("exponent")),
+                                                          found[0].number("theory")));
             }
         }
     }
@@ -150,8 +151,8 @@ public:
 
     void cost_of_search(Page& page) const {
         page.markup(search_cost);
-        page.paragraph(
-            sentences({tally(fits_of(sizes_), "in N"), exceptions(fits_of(sizes_)), order_findings(sizes_)}));
+        page.paragraph(sentences({growth_findings(lengths_, sizes_), tally(fits_of(sizes_), "in N"),
+                                  exceptions(fits_of(sizes_)), order_findings(sizes_)}));
         page.paragraph(sentences(
             {queue_findings(queues_), model_findings(where(results_.models, {{"experiment", "k-scaling"}}))}));
         page.add(models_table(results_, "k-scaling"));

@@ -115,7 +115,7 @@ void add_sweep(const Results& results, const Sweep& sweep, Page& page) {
     if (!sweep.name.empty()) page.heading(3, sweep.name);
     std::string settings;
     const Record constants = sweep.constants();
-    for (const auto& [name, value] : constants.fields()) settings += fmt::format("{} = {}, ", name, value);
+    for (const auto& [name, value] : constants.fields()) settings += fmt::format("{} = {}; ", name, value);
     const std::size_t repetitions = sweep.samples.front().rows.size();
     page.aside(fmt::format("{}{} repetition{}.", settings, repetitions, repetitions == 1 ? "" : "s"));
     results.presenters.at(sweep.kind)(sweep, page);

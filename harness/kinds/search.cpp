@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "harness/oracle.hpp"
 #include "harness/workload.hpp"
@@ -157,22 +156,16 @@ void settle(Point& point, const Kernel& kernel, Context& context) {
 std::vector<Key> search_keys(const Kernels& known) {
     Key kernel{"kernel", "Kernel", "auto"};
     for (const Kernel* entry : known) kernel.choices.emplace_back(entry->name);
-    Key isa{"isa", "Instruction set", std::string(name_of(choose_isa({}))),
-            [](const std::string& name) { return std::string(name_of(choose_isa(parse_isa(name)))); }};
-    for (const Isa supported : supported_isas()) isa.choices.emplace_back(name_of(supported));
-    Key threads{"threads", "Threads", "1", whole_number(1, max_threads)};
-    for (std::size_t count = 1; count < 2 * choose_threads(0); count *= 2)
-        threads.choices.push_back(std::to_string(std::min(count, choose_threads(0))));
 
     std::vector<Key> keys = workload_keys();
-    keys.insert(keys.begin(), {kernel, isa});
+    keys.insert(keys.begin(), {kernel, isa_key()});
     keys.insert(keys.end(),
                 {{.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
                  {"window", "Window radius (points)", "none",
                   [](const std::string& text) { return Window::parse(lower_case(text)).text(); }},
                  {.name = "order", .label = "Order", .fallback = "given", .choices = {"given", "best", "worst"}},
                  {"k", "Number of neighbours k", "1", whole_number(1, 10'000'000)},
-                 threads,
+                 threads_key(),
                  {.name = "predictions", .label = "Predictions", .choices = {"true", "false"}},
                  {.name = "published_error_rate",
                   .label = "Published error rate",
