@@ -238,7 +238,8 @@ Drawing key(Random& random) {
     const double half = random.uniform(0.05, 0.14);
     Drawing drawing{loop(random, centre, bow), {{neck, -half}, {1, -half}}};
     const std::size_t cuts = 2 * (2 + random.below(3));
-    const Stroke bit = teeth(random, {1, half}, {random.uniform(0, 0.4), half}, {0, random.uniform(0.15, 0.35)}, cuts);
+    const Position shoulder{random.uniform(0, 0.4), half};
+    const Stroke bit = teeth(random, {1, half}, shoulder, {0, random.uniform(0.15, 0.35)}, cuts);
     const bool square = random.chance(0.5);
     for (const Position corner : bit) {
         if (square) drawing[1].push_back({drawing[1].back().x, corner.y});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
@@ -34,7 +35,9 @@ struct TuneJob {
     std::filesystem::path references_path;
     std::filesystem::path plot_path;
     Grid grid{.windows = {}, .ks = {}};
-    Options options;
+    /// Stands for an absent --window, so that "--window none" can be told from it.
+    const Window not_given = Window::of_radius(std::numeric_limits<std::size_t>::max());
+    Options options{.window = not_given};
     FeatureOptions features;
     DataOptions data;
     Table table;
@@ -47,7 +50,7 @@ struct TuneJob {
         arguments
             .add_many(
                 "--windows", [this](const std::string& text) { grid.windows.push_back(Window::parse(text)); },
-                "The windows to try, as 0,2,4 or none (default: each of 0% to 100%, unless --window is given)")
+                "The windows to try, as 0,2,4 (default: each of 0% to 100%, unless --window is given)")
             .comma_separated()
             .shown_as("R|P%");
         declare_vote(arguments, grid.vote);
@@ -83,7 +86,7 @@ struct TuneJob {
     }
 
     void fill_in_grid(std::size_t references) {
-        if (options.window != Window()) grid.windows.push_back(options.window);
+        if (options.window != not_given) grid.windows.push_back(options.window);
         if (grid.windows.empty()) grid.windows = whole_percent_windows();
         if (!grid.ks.empty()) return;
         for (std::size_t k = 1; k <= 7 && k < references; k += 2) grid.ks.push_back(k);

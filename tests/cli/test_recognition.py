@@ -155,6 +155,7 @@ def test_tune_tries_every_window_and_marks_the_first_best(program, sketches, tmp
     assert [row for row in rows if row["best"] == "1"] == [best]
     assert f"window {best['window']} and k = {best['k']}" in (tmp_path / "tuning.svg").read_text()
     assert program.rows("tune", sketches[1], "--window", "7%", "-k", 3)[0]["errors"] == rows[7 * 4 + 1]["errors"]
+    assert [row["window"] for row in program.rows("tune", sketches[1], "--window", "none")] == ["none"] * 4
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_tune_tries_every_window_and_marks_the_first_best(program, sketches, tmp
 def test_the_course_files(program, real_data, name, published, most):
     files = real_data / f"course/{name}.txt", real_data / "course/testset.txt"
     assert errors(program, *files, "-k", "1,3,7") == published
-    tuned = program.rows("tune", files[0], "--features", "sketch", "--windows", "none")
+    tuned = program.rows("tune", files[0], "--features", "sketch", "--window", "none")
     (k,) = (row["k"] for row in tuned if row["best"] == "1")
     assert errors(program, *files, "--features", "sketch", "-k", k)[0] <= most
 

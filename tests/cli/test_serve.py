@@ -167,6 +167,12 @@ def test_bad_requests_are_refused_and_the_server_carries_on(server, path, body, 
     assert len(server.recognise([[(5, 5)]], k=2)["neighbours"]) == 2
 
 
+def test_a_range_past_the_end_of_the_page_does_not_hang(server):
+    with contextlib.suppress(http.client.IncompleteRead):
+        assert server.ask("GET", "/", Range="bytes=0-999999")[0] in (206, 416)
+    assert server.ask("GET", "/")[0] == 200
+
+
 def test_it_refuses_a_taken_port_and_series_that_are_no_sketches(program, references, server, tmp_path):
     assert "in use" in program.error("serve", references, "--port", server.port, timeout=20)
     (tmp_path / "series.ts").write_text("@classLabel true a\n@data\n1,2,3:a\n")

@@ -12,6 +12,7 @@ TEST_CASE("a seed fixes the sketches, whatever the count") {
     const Dataset many = generate_sketches(50, 7);
     CHECK(std::ranges::equal(few.values(), many.values().first(few.values().size())));
     CHECK_FALSE(std::ranges::equal(few.values(), generate_sketches(20, 8).values()));
+    CHECK(generate_sketches(200, 1).points() == 7217);  // With every compiler.
     CHECK_THROWS_AS(generate_sketches(max_generated_sketches + 1, 1), UsageError);
 }
 

@@ -39,7 +39,7 @@ void send(const HttpReply& reply, httplib::Response& response) {
     // The library compresses plain content, which takes longer than a search and gains nothing on one machine.
     response.set_content_provider(reply.body.size(), reply.type + "; charset=utf-8",
                                   [body = reply.body](std::size_t at, std::size_t size, httplib::DataSink& sink) {
-                                      return at <= body.size() &&
+                                      return at < body.size() &&
                                              sink.write(body.data() + at, std::min(size, body.size() - at));
                                   });
 }
