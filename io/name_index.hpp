@@ -23,14 +23,14 @@ inline std::string_view without_zero_decimals(std::string_view text) {
 /// Numbers distinct names from 0, in the order of their first mention.
 class NameIndex {
 public:
+    /// Loosely, "Cat" is "cat"; but names of one or two letters, as in a set of characters, keep their case.
+    enum class Spelling { exact, loose };
+
+    explicit NameIndex(Spelling spelling = Spelling::exact) : spelling_(spelling) {}
+
     std::uint32_t operator[](std::string_view name) {
-        name = without_zero_decimals(name);
-        auto found = positions_.find(name);
-        if (found == positions_.end()) {
-            found = positions_.emplace(name, names_.size()).first;
-            names_.emplace_back(name);
-        }
-        return found->second;
+        const auto found = positions_.find(name);
+        return found == positions_.end() ? add(name) : found->second;
     }
 
     const std::vector<std::string>& names() const { return names_; }
@@ -40,6 +40,17 @@ private:
         using is_transparent = void;
     };
 
+    std::uint32_t add(std::string_view written) {
+        const std::string_view name = without_zero_decimals(trim(written));
+        const bool folds = spelling_ == Spelling::loose && name.size() > 2;
+        const auto [entry, is_new] = positions_.emplace(folds ? lower_case(name) : std::string(name), names_.size());
+        const std::uint32_t position = entry->second;
+        if (is_new) names_.emplace_back(name);
+        positions_.emplace(written, position);
+        return position;
+    }
+
+    Spelling spelling_;
     std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> positions_;
     std::vector<std::string> names_;
 };

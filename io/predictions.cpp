@@ -40,6 +40,13 @@ std::vector<std::size_t> find_score_columns(const TableReader& table, std::vecto
     return positions;
 }
 
+/// "Cat" and "cat" are two classes only if each has its column of scores.
+NameIndex::Spelling spelling_of_classes(const std::vector<ScoreColumn>& columns) {
+    NameIndex distinct(NameIndex::Spelling::loose);
+    for (const ScoreColumn& column : columns) distinct[column.label];
+    return distinct.names().size() < columns.size() ? NameIndex::Spelling::exact : NameIndex::Spelling::loose;
+}
+
 std::string_view read_label(TableReader& table, std::size_t column) {
     const std::string_view label = table.text(column);
     if (label.empty()) table.fail("column {} is empty", excerpt(table.header()[column]));
@@ -64,7 +71,7 @@ Predictions read_predictions(TableReader& table) {
     if (!predicted && scores.empty())
         table.fail("the header needs a column 'predicted', 'score' or 'score_for_<class>'");
 
-    NameIndex classes;
+    NameIndex classes(spelling_of_classes(predictions.columns));
     while (table.next()) {
         if (std::ranges::equal(table.cells(), table.header())) continue;
         require_no_extra_cells(table);

@@ -85,8 +85,10 @@ public:
             all_.push_back(results_[r]);
         }
         if (all_.size() > taken_.size()) {
-            notes.push_back(fmt::format("the truth omits the {} '{}' and {} more, so their detections are false", what_,
-                                        all_[taken_.size()].text(), all_.size() - taken_.size() - 1));
+            const std::size_t others = all_.size() - taken_.size() - 1;
+            notes.push_back(fmt::format("detections count as false for the {} '{}'{}, which the truth omits", what_,
+                                        all_[taken_.size()].text(),
+                                        others == 0 ? "" : fmt::format(" and {} more", others)));
         }
         return truth_of_;
     }

@@ -221,20 +221,32 @@ private:
             report.classes.push_back({boxes_.classes[label], std::move(scores)});
             report.curves.push_back({boxes_.classes[label], std::move(totals.figures.voc_curve)});
         }
-        Batch all;
-        for (const Batch& batch : batches_) {
-            all.images.add(batch.images);
-            all.matched_boxes.add(batch.matched_boxes);
+        const auto never_given = [](const ClassCurve& entry) {
+            return entry.curve.positives > 0 && entry.curve.points.empty();
+        };
+        if (const auto entry = std::ranges::find_if(report.curves, never_given); entry != report.curves.end()) {
+            report.notes.push_back(
+                fmt::format("some classes of the truth have no detection, such as '{}'", entry->name));
         }
+
         over_classes.append_to(report.scores);
         append_scores(report.scores, total);
-        all.images.append_to(report.scores);
-        all.matched_boxes.append_to(report.scores);
+        append_means_of_batches(report.scores);
         if (options_.for_figures) {
             report.confusion = confusion();
             report.all_classes = curve_of_all_classes();
         }
         return report;
+    }
+
+    void append_means_of_batches(Scores& scores) const {
+        Batch all;
+        for (const Batch& batch : batches_) {
+            all.images.add(batch.images);
+            all.matched_boxes.add(batch.matched_boxes);
+        }
+        all.images.append_to(scores);
+        all.matched_boxes.append_to(scores);
     }
 
     ConfusionMatrix confusion() const {

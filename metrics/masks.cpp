@@ -133,11 +133,11 @@ double yasnoff(const MaskPair& masks) {
     Image region = masks.truth;
     for (std::size_t value = 0; value < masks.regions.classes().size(); ++value) {
         if (masks.regions.outcomes(value).false_positives == 0) continue;
-        std::ranges::transform(masks.truth.pixels, region.pixels.begin(),
-                               [value](std::uint8_t pixel) { return pixel == value; });
+        std::transform(masks.truth.pixels.begin(), masks.truth.pixels.end(), region.pixels.begin(),
+                       [value = static_cast<std::uint8_t>(value)](std::uint8_t pixel) { return pixel == value; });
         const std::vector<double> distances = distance_transform(region);
         for (std::size_t i = 0; i < distances.size(); ++i) {
-            if (masks.result.pixels[i] == value) sum += distances[i] * distances[i];
+            if (masks.result.pixels[i] == value && region.pixels[i] == 0) sum += distances[i] * distances[i];
         }
     }
     return 100 * std::sqrt(sum) / region.pixels.size();

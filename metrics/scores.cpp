@@ -71,6 +71,18 @@ private:
              classes_.names.size(), classes_.names.back());
     }
 
+    void note_weak_points(const ConfusionMatrix& matrix) {
+        if (chi_squared(matrix).least_expected_count < least_reliable_expected_count) {
+            report_.notes.emplace_back("some expected counts are below 5, so chi_squared is unreliable as a test");
+        }
+        for (std::size_t i = 0; i < classes_.names.size(); ++i) {
+            if (matrix.row_total(i) > 0 && matrix.column_total(i) > 0) continue;
+            report_.notes.push_back(
+                fmt::format("some classes are only true or only predicted, such as '{}'", classes_.names[i]));
+            break;
+        }
+    }
+
     void score_decisions() {
         ConfusionMatrix& matrix = report_.confusion.emplace(classes_.names);
         bool any_known = false;
@@ -84,9 +96,7 @@ private:
                  predictions_.classes[predictions_.predicted[0]], predictions_.classes[predictions_.truth[0]]);
         }
         append_scores(report_.scores, matrix);
-        if (chi_squared(matrix).least_expected_count < least_reliable_expected_count) {
-            report_.notes.emplace_back("some expected counts are below 5, so chi_squared is unreliable as a test");
-        }
+        note_weak_points(matrix);
         Means<Outcomes> means;
         const std::optional<std::size_t> positive = positive_ ? find(*positive_) : std::nullopt;
         for (std::size_t i = 0; i < classes_.names.size(); ++i) {

@@ -37,7 +37,9 @@ std::vector<double> distances_within_columns(const Image& mask) {
 void spread_along_row(std::span<double> row, std::vector<Parabola>& envelope) {
     envelope.clear();
     for (std::size_t x = 0; x < row.size(); ++x) {
-        if (std::isinf(row[x])) continue;
+        // Within a run of the mask, only its two ends can be nearest to a pixel outside.
+        const bool within_run = row[x] == 0 && x > 0 && x + 1 < row.size() && row[x - 1] + row[x + 1] == 0;
+        if (within_run || std::isinf(row[x])) continue;
         Parabola next{static_cast<double>(x), row[x] * row[x], -HUGE_VAL};
         for (; !envelope.empty(); envelope.pop_back()) {
             next.start = next.crossing(envelope.back());
@@ -48,6 +50,7 @@ void spread_along_row(std::span<double> row, std::vector<Parabola>& envelope) {
     if (envelope.empty()) return;
     auto lowest = envelope.rbegin();
     for (std::size_t x = row.size(); x-- > 0;) {
+        if (row[x] == 0) continue;
         while (lowest->start > static_cast<double>(x)) ++lowest;
         row[x] = std::sqrt((x - lowest->column) * (x - lowest->column) + lowest->squared_height);
     }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_matrix_classes = 40;
 constexpr std::size_t max_named_curves = 10;
 /// A share of an axis that is too small to see.
-constexpr double resolution = 0.001;
+constexpr double resolution = 0.003;
 
 Axis share_axis(std::string label) { return {.label = std::move(label), .min = 0, .max = 1.02}; }
 

@@ -77,8 +77,9 @@ struct CurveFiles {
         arguments.value("--curve", table, "Write every point of the curves as CSV").shown_as("FILE");
     }
 
-    void draw(const plots::Figure& figure) const {
-        if (!pictures.empty()) plots::write_figure(figure, pictures);
+    void draw(const std::vector<plots::Figure>& figures) const {
+        if (pictures.empty()) return;
+        parallel_for(figures.size(), 0, [&](std::size_t i, std::size_t) { plots::write_figure(figures[i], pictures); });
     }
 
     /// The last column is the count of false positives over `base(curve)`.
@@ -167,9 +168,9 @@ struct ScoreDetections {
         if (!report.confusion) return;
         curves.write(std::vector<ClassCurve>{{"all", report.all_classes}}, "false_positives_per_image",
                      [&](const RankedCurve&) { return report.images; });
-        curves.draw(plots::detection_figure(report.all_classes, report.images));
-        curves.draw(plots::precision_recall_figure(report.curves, ApVariant::all_point));
-        curves.draw(plots::confusion_figure(*report.confusion));
+        curves.draw({plots::precision_recall_figure(report.curves, ApVariant::all_point),
+                     plots::confusion_figure(*report.confusion),
+                     plots::detection_figure(report.all_classes, report.images)});
     }
 };
 
@@ -197,10 +198,11 @@ struct ScoreLabels {
         output.print(report);
         curves.write(report.curves, "false_positive_rate", [](const RankedCurve& curve) { return curve.negatives; });
         if (curves.pictures.empty()) return;
-        if (report.confusion) curves.draw(plots::confusion_figure(*report.confusion));
-        if (report.curves.empty()) return;
-        curves.draw(plots::roc_figure(report.curves));
-        curves.draw(plots::precision_recall_figure(report.curves));
+        std::vector<plots::Figure> figures;
+        if (!report.curves.empty())
+            figures = {plots::roc_figure(report.curves), plots::precision_recall_figure(report.curves)};
+        if (report.confusion) figures.push_back(plots::confusion_figure(*report.confusion));
+        curves.draw(figures);
     }
 };
 

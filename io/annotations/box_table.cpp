@@ -37,6 +37,7 @@ public:
         while (table_.next()) {
             if (std::ranges::equal(table_.cells(), table_.header())) continue;
             require_no_extra_cells(table_);
+            if (table_.cells().size() <= std::ranges::max(box_)) table_.fail("the row ends before its box");
             const std::uint32_t image = images_[name(image_)];
             const auto is_blank = [this](std::size_t column) { return table_.text(column).empty(); };
             if (!std::ranges::all_of(box_, is_blank)) annotations_.boxes.push_back(read_box(image));
@@ -86,7 +87,7 @@ private:
     bool has_corners_;
     std::array<std::size_t, 4> box_{};
     NameIndex images_;
-    NameIndex classes_;
+    NameIndex classes_{NameIndex::Spelling::loose};
     Annotations annotations_;
 };
 

@@ -174,6 +174,7 @@ Annotations read_annotations(const fs::path& path, const AnnotationOptions& opti
     for (const fs::path& file : is_folder ? files_of_images(path, options.format) : std::vector{path}) {
         files.push_back(load(file));
     }
+    if (!is_folder && trim(files[0].bytes).empty()) fail("{}: is empty", path.string());
     AnnotationOptions settled = options;
     if (options.class_names.empty() && is_folder) settled.class_names = find_class_names(path);
     Annotations annotations = parse_annotations(files, settled);

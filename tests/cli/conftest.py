@@ -45,3 +45,14 @@ def real_data():
     if not os.environ.get("SKETCHWARP_DATA"):
         pytest.skip("SKETCHWARP_DATA is not set")
     return Path(os.environ["SKETCHWARP_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def score(program):
+    """Runs `sketchwarp score`, and returns its values by name, with None for those that are undefined."""
+
+    def run(*arguments):
+        rows = program.rows("score", *arguments)
+        return {row["metric"]: None if row["value"] == "undefined" else float(row["value"]) for row in rows}
+
+    return run
