@@ -9,6 +9,9 @@
 #include "vision/scanner.hpp"
 
 namespace sketchwarp {
+
+using namespace vision;
+
 namespace {
 
 /// Closer scales would round to the same window many times over.
@@ -57,7 +60,7 @@ std::vector<Detection> Detector::detect(const Image& image, const DetectOptions&
     std::vector<std::vector<Detection>> found(choose_threads(options.threads));
     scan_image(*scanner_, image, options, progress,
                [&](const Band& band, const BandResult& result, std::size_t thread) {
-                   for (const Hit& hit : result.hits) {
+                   for (const vision::Hit& hit : result.hits) {
                        const double margin = hit.votes - pass_mark(cascade().stages.back());
                        found[thread].push_back(
                            {box_of(band.level, cascade().window, hit.column, hit.row), 1, 1 + margin / (1 + margin)});

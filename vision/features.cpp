@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 struct Term {
@@ -58,4 +58,4 @@ CornerSum as_corner_sum(const HaarFeature& feature) {
     return sum;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

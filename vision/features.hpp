@@ -5,7 +5,7 @@
 #include "vision/form.hpp"
 #include "vision/integral.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// A feature as the corners of the integral that it reads, in the order that its form takes them.
 struct CornerSum {
@@ -17,4 +17,4 @@ struct CornerSum {
 /// Gives a named form only if every step of the feature is exact in float, so that integers yield the same value.
 CornerSum as_corner_sum(const HaarFeature& feature);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// How a feature combines corners of the integral. The named forms have merged the corners that rectangles share.
 enum class Form : std::uint8_t {
@@ -31,4 +31,4 @@ template <Form form, class At>
     }
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 /// How far edges may differ, as a share of a box's size.
@@ -133,4 +133,4 @@ std::vector<Detection> group_detections(std::vector<Detection> windows, std::siz
     return drop_enclosed(merge_groups(std::move(windows), min_neighbours));
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

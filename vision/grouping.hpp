@@ -5,10 +5,10 @@
 
 #include "sketchwarp/detect.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// Merges the similar boxes of one scan as cv::groupRectangles does, in close to linear time: chains of similar boxes
 /// form groups, a group of more than `min_neighbours` becomes its mean box, and weak groups inside others are dropped.
 std::vector<Detection> group_detections(std::vector<Detection> windows, std::size_t min_neighbours);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 double interior_area(Size window) { return interior_of(window).width * interior_of(window).height; }
@@ -72,4 +72,4 @@ double IntegralImage::votes(const Stage& stage, Corner window, float gain) const
     return total;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

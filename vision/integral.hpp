@@ -8,7 +8,7 @@
 #include "sketchwarp/cascade.hpp"
 #include "sketchwarp/image.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 struct Corner {
     int x = 0;
@@ -65,4 +65,4 @@ private:
     Plane tilted_;
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -5,7 +5,7 @@
 
 #include "vision/features.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 bool has_tilted(const Cascade& cascade) {
@@ -116,4 +116,4 @@ PlacedCascade place_for_packs(const Cascade& cascade) {
             }};
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

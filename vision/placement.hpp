@@ -8,7 +8,7 @@
 #include "vision/integral.hpp"
 #include "vision/tile_routines.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// Where a corner of the upright or the tilted integral lies, counted from a window's first entry.
 using Locate = std::function<std::int32_t(Corner corner, bool tilted)>;
@@ -46,4 +46,4 @@ std::size_t packed_corners(const TileLayout& layout);
 /// For the packs that `TileRoutines::pack` writes.
 PlacedCascade place_for_packs(const Cascade& cascade);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

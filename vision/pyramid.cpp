@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 /// Ties go to the even number.
@@ -92,4 +92,4 @@ Image resized_part(const Image& image, Size resized, int x, int y, Size part) {
     return result;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -7,7 +7,7 @@
 #include "sketchwarp/detect.hpp"
 #include "vision/tile_routines.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 struct Level {
     float scale = 1;
@@ -39,4 +39,4 @@ Tap tap_of(int index, int from, int to);
 /// The part at (x, y) of a grey image resized bilinearly to `resized`, as cv::INTER_LINEAR_EXACT resizes.
 Image resized_part(const Image& image, Size resized, int x, int y, Size part);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -3,7 +3,7 @@
 #include "kernels/dispatch.hpp"
 #include "vision/tiled_scan.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 Scanner::Scanner(Cascade cascade)
     : cascade_(std::move(cascade)),
@@ -46,4 +46,4 @@ BandResult Scanner::scan_plainly(const Image& image, const Band& band) const {
     return result;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/aligned_buffer.hpp"
 #include "sketchwarp/isa.hpp"
-#include "vision/aligned.hpp"
 #include "vision/placement.hpp"
 #include "vision/pyramid.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// A window of a level that passed every stage.
 struct Hit {
@@ -27,14 +27,14 @@ struct BandResult {
 
 /// Memory that one thread reuses from band to band. It carries no results.
 struct TileScratch {
-    AlignedVector<std::uint32_t> integrals, squares, pixels, packed;
-    AlignedVector<std::uint16_t> blended;
-    AlignedVector<std::int32_t> firsts, weights;
-    AlignedVector<float> gains;
+    AlignedBuffer<std::uint32_t> integrals, squares, pixels, packed;
+    AlignedBuffer<std::uint16_t> blended;
+    AlignedBuffer<std::int32_t> firsts, weights;
+    AlignedBuffer<float> gains;
+    AlignedBuffer<std::int32_t> origins, windows;
+    AlignedBuffer<std::uint32_t> passed;
+    AlignedBuffer<double> votes;
     std::vector<Tap> row_taps;
-    std::vector<std::int32_t> origins, windows;
-    std::vector<std::uint32_t> passed;
-    std::vector<double> votes;
 };
 
 /// Runs a valid cascade over bands of grey images. Immutable.
@@ -55,4 +55,4 @@ private:
     PlacedCascade packed_;
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

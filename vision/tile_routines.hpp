@@ -10,7 +10,7 @@
 
 #include "vision/form.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// A row of a tile's windows is one 64-bit mask.
 inline constexpr int tile_columns = 64;
@@ -132,4 +132,4 @@ struct TileRoutines {
     void (*pack)(const TileLayout&, const std::uint32_t* integrals, const std::int32_t* origins, std::uint32_t* packed);
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 /// Packing a window costs about as much as running one node on one span for each so many of its corners.
@@ -30,9 +30,10 @@ std::uint64_t skipped_windows(std::uint64_t rejected, std::uint64_t& carry) {
     return causes << 1 | std::exchange(carry, causes >> 63);
 }
 
-template <class Vector>
-void make_room(Vector& vector, std::size_t size) {
-    if (vector.size() < size) vector.resize(size);
+/// Dead lanes read what was never computed, so new memory is cleared.
+template <class T>
+void make_room(AlignedBuffer<T>& buffer, std::size_t size) {
+    if (buffer.size() < size) std::fill_n(buffer.reserve(size), size, T{});
 }
 
 /// Windows are numbered row by row within the tile.
@@ -83,10 +84,10 @@ private:
         make_room(scratch_.packed, packed_corners(layout_) * max_lanes);
         make_room(scratch_.gains, band_.rows * tile_columns + max_lanes);
         const std::size_t spans = band_.rows * tile_columns / routines_.lanes;
-        make_room(scratch_.origins, spans);
-        make_room(scratch_.windows, spans);
-        make_room(scratch_.passed, spans);
-        make_room(scratch_.votes, spans * routines_.lanes);
+        scratch_.origins.reserve(spans);
+        scratch_.windows.reserve(spans);
+        scratch_.passed.reserve(spans);
+        scratch_.votes.reserve(spans * routines_.lanes);
     }
 
     void integrate(int columns) {
@@ -100,8 +101,8 @@ private:
         for (int x = 0; x < entries * step; ++x) {
             const Tap tap = tap_at(x);
             const int index = x % step * layout_.phase_length + x / step;
-            scratch_.firsts[index] = tap.first - left;
-            scratch_.weights[index] = tap.weight;
+            scratch_.firsts.data()[index] = tap.first - left;
+            scratch_.weights.data()[index] = tap.weight;
         }
         const int span = std::min(tap_at(entries * step - 1).first + 2, image_.width) - left;
         make_room(scratch_.blended, span + 8 * max_lanes);
@@ -116,9 +117,9 @@ private:
     void normalise(int columns) {
         for (int row = 0; row < band_.rows; ++row) {
             alive_[row] =
-                low_bits(columns) & routines_.normalise(layout_, &scratch_.integrals[origin_of(row)],
-                                                        &scratch_.squares[origin_of(row)], placed_.interior(), columns,
-                                                        max_gain_, &scratch_.gains[row * tile_columns]);
+                low_bits(columns) & routines_.normalise(layout_, scratch_.integrals.data() + origin_of(row),
+                                                        scratch_.squares.data() + origin_of(row), placed_.interior(),
+                                                        columns, max_gain_, scratch_.gains.data() + row * tile_columns);
         }
     }
 
@@ -147,8 +148,8 @@ private:
             for (std::uint64_t left = alive_[row]; left != 0; ++count) {
                 const int column = std::countr_zero(left);
                 left &= ~(span << column);
-                scratch_.origins[count] = origin_of(row) + column;
-                scratch_.windows[count] = row * tile_columns + column;
+                scratch_.origins.data()[count] = origin_of(row) + column;
+                scratch_.windows.data()[count] = row * tile_columns + column;
             }
         }
         return count;
@@ -162,8 +163,8 @@ private:
              scratch_.passed.data(), is_last ? scratch_.votes.data() : nullptr});
         Masks passed{};
         for (std::size_t span = 0; span < spans; ++span) {
-            const std::uint32_t window = scratch_.windows[span];
-            passed[window / tile_columns] |= std::uint64_t{scratch_.passed[span]} << window % tile_columns;
+            const std::uint32_t window = scratch_.windows.data()[span];
+            passed[window / tile_columns] |= std::uint64_t{scratch_.passed.data()[span]} << window % tile_columns;
         }
         for (int row = 0; stage == 0 && row < band_.rows; ++row) {
             alive_[row] &= ~skipped_windows(alive_[row] & ~passed[row], skip_carries_[row]);
@@ -172,11 +173,11 @@ private:
         for (int row = 0; row < band_.rows; ++row) alive_[row] &= passed[row];
 
         for (std::size_t span = 0; is_last && span < spans; ++span) {
-            const std::int32_t window = scratch_.windows[span];
+            const std::int32_t window = scratch_.windows.data()[span];
             const std::uint64_t lanes =
                 alive_[window / tile_columns] >> window % tile_columns & low_bits(routines_.lanes);
-            for_each_bit(lanes,
-                         [&](int lane) { add_hit(window + lane, scratch_.votes[span * routines_.lanes + lane]); });
+            for_each_bit(
+                lanes, [&](int lane) { add_hit(window + lane, scratch_.votes.data()[span * routines_.lanes + lane]); });
         }
     }
 
@@ -210,7 +211,7 @@ private:
         std::array<float, max_lanes> gains{};
         for (std::size_t lane = 0; lane < windows.size(); ++lane) {
             origins[lane] = origin_of(windows[lane] / tile_columns) + windows[lane] % tile_columns;
-            gains[lane] = scratch_.gains[windows[lane]];
+            gains[lane] = scratch_.gains.data()[windows[lane]];
         }
         routines_.pack(layout_, scratch_.integrals.data(), origins.data(), scratch_.packed.data());
 
@@ -268,4 +269,4 @@ BandResult scan_tiles(const Image& image, const Band& band, const TilePlan& plan
     return TiledScan(image, band, plan, packed, routines, scratch).run();
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

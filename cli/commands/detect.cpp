@@ -39,7 +39,7 @@ struct DetectJob {
     struct Item {
         fs::path path;
         fs::path picture;
-        ImageDetections result;
+        DetectedImage result;
         std::string failure;
     };
     std::vector<Item> items;
@@ -140,7 +140,7 @@ struct DetectJob {
     }
 
     void report() {
-        std::vector<ImageDetections> results;
+        std::vector<DetectedImage> results;
         std::vector<std::string> failures;
         for (Item& item : items) {
             if (item.result.size != Size{}) results.push_back(std::move(item.result));
@@ -153,9 +153,9 @@ struct DetectJob {
         if (!failures.empty()) fail("{} of {} images failed", failures.size(), items.size());
     }
 
-    void print_table(std::span<const ImageDetections> results) {
+    void print_table(std::span<const DetectedImage> results) {
         table.add({"image", "x", "y", "width", "height", "neighbours", "score"});
-        for (const ImageDetections& result : results) {
+        for (const DetectedImage& result : results) {
             for (const auto& [box, neighbours, score] : result.detections) {
                 table.add({result.name, box.x, box.y, box.width, box.height, neighbours, score});
             }

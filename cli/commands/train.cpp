@@ -65,6 +65,10 @@ struct TrainJob {
             .shown_as("DIR");
         arguments.value("--class", positive_options.label, "The class of boxes to train on").shown_as("NAME");
         arguments.flag("--mirror", options.mirror, "Add the mirror image of each positive and background");
+        arguments
+            .value("--jitter", options.jitter, "Add N copies of each positive, a little turned, shifted and zoomed")
+            .shown_as("N");
+        arguments.value("--trim", options.trim, "Cut this share from each side of each positive").shown_as("SHARE");
         declare_size(arguments, "--window", options.window,
                      "The window (default: the positives' size, at most about 24x24)");
         declare_stages(arguments);

@@ -9,6 +9,8 @@
 namespace sketchwarp::harness {
 namespace {
 
+using vision::Corner;
+
 /// Windows on each axis.
 constexpr int positions = 32;
 
@@ -39,7 +41,7 @@ void measure(const Point& point, Trial& trial) {
     const HaarFeature feature{{{0, 0, side, side, -1}, {0, 0, side, side / 2, 2}}};
     const Image image =
         draw_doodle_page(max_window_side + positions, max_window_side + positions, point.count("seed")).image;
-    const IntegralImage integral(image);
+    const vision::IntegralImage integral(image);
     const auto by_integral = [&] {
         return sum_over_windows([&](Corner window) { return integral.value(feature, window); });
     };

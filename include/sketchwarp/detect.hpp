@@ -53,7 +53,9 @@ struct ScanCounts {
     bool operator==(const ScanCounts&) const = default;
 };
 
+namespace vision {
 class Scanner;
+}
 
 /// A cascade made ready to scan. It is immutable, so threads may share it.
 class Detector {
@@ -72,7 +74,7 @@ public:
     ScanCounts count(const Image& image, const DetectOptions& options = {}) const;
 
 private:
-    std::shared_ptr<const Scanner> scanner_;
+    std::shared_ptr<const vision::Scanner> scanner_;
 };
 
 }  // namespace sketchwarp

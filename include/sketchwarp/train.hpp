@@ -39,6 +39,10 @@ struct TrainOptions {
     std::size_t negatives = 0;
     /// Whether the object's mirror image is an object too. It doubles the positives and the backgrounds.
     bool mirror = false;
+    /// How many copies of each positive to add, each a little turned, shifted and zoomed.
+    std::size_t jitter = 0;
+    /// The share of a positive to cut from each of its sides, for positives that are framed loosely.
+    double trim = 0;
     /// A stage that would need more gives up some detection instead; if it would give up a tenth, training stops.
     std::size_t max_stumps = 300;
     /// A window with more features offers a seeded choice of this many. At 24 x 24 there are 162,336.

@@ -6,7 +6,7 @@
 
 namespace sketchwarp {
 
-std::string coco_json(std::span<const ImageDetections> images, std::string_view category) {
+std::string coco_json(std::span<const DetectedImage> images, std::string_view category) {
     const auto append = [](std::string& list, const std::string& entry) {
         list.append(list.empty() ? "\n  " : ",\n  ").append(entry);
     };
@@ -14,7 +14,7 @@ std::string coco_json(std::span<const ImageDetections> images, std::string_view 
     std::string box_list;
     std::size_t image_id = 0;
     std::size_t box_id = 0;
-    for (const ImageDetections& image : images) {
+    for (const DetectedImage& image : images) {
         append(image_list, fmt::format(R"({{"id": {}, "file_name": {}, "width": {}, "height": {}}})", ++image_id,
                                        json_string(image.name), image.size.width, image.size.height));
         for (const Detection& found : image.detections) {

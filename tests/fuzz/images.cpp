@@ -1,4 +1,5 @@
-// libFuzzer targets for the parsers of detection, chosen by $SKETCHWARP_FUZZ_TARGET. `run` builds and starts them.
+// libFuzzer targets for the parsers of detection, chosen by $SKETCHWARP_FUZZ_TARGET. `run-images` builds and starts
+// them.
 #include <array>
 #include <cstdlib>
 #include <string>

@@ -12,6 +12,7 @@
 #include "vision/training/feature_pool.hpp"
 
 using namespace sketchwarp;
+using namespace sketchwarp::vision;
 using testing::between;
 using testing::textured_image;
 

@@ -1,5 +1,7 @@
 #include <numeric>
+#include <set>
 
+#include "core/raster.hpp"
 #include "sketchwarp/detect.hpp"
 #include "sketchwarp/train.hpp"
 #include "tests/support/catch.hpp"
@@ -7,8 +9,10 @@
 #include "vision/integral.hpp"
 #include "vision/training/boosting.hpp"
 #include "vision/training/mining.hpp"
+#include "vision/training/samples.hpp"
 
 using namespace sketchwarp;
+using namespace sketchwarp::vision;
 using testing::textured_image;
 
 namespace {
@@ -155,6 +159,21 @@ TEST_CASE("a held-out positive that no stage can keep is given up, and counted")
     CHECK(boosted.stage.trees.size() < 30);
 }
 
+TEST_CASE("positives are trimmed and mirrored, and copies stay with their original") {
+    Random random(5);
+    std::vector<Image> positives(2, Image::filled(12, 12));
+    for (Image& image : positives) std::ranges::generate(image.pixels, [&] { return random.below(256); });
+    const TrainingSet set(positives, positives, {.window = {6, 6}, .mirror = true, .jitter = 2, .trim = 0.25});
+    REQUIRE(set.positives().size() == 6);
+    REQUIRE(set.held_out().size() == 6);
+    CHECK(set.backgrounds().size() == 4);
+    const auto centre = [&](std::size_t i) { return cropped(positives[i], {3, 3, 6, 6}).pixels; };
+    CHECK(std::set{set.positives()[0].pixels, set.held_out()[0].pixels} == std::set{centre(0), centre(1)});
+    CHECK(std::equal(set.positives()[0].row(0), set.positives()[0].row(1),
+                     std::reverse_iterator(set.positives()[1].row(1))));
+    CHECK(set.positives()[2].pixels != set.positives()[0].pixels);
+}
+
 TEST_CASE_METHOD(Problem, "mined negatives are windows that the cascade passes") {
     options.stages = 2;
     const Cascade cascade = train().cascade;
@@ -171,6 +190,7 @@ TEST_CASE_METHOD(Problem, "mined negatives are windows that the cascade passes")
 
 TEST_CASE_METHOD(Problem, "threads, memory and interruptions do not change the cascade, but the seed does") {
     options.mirror = true;
+    options.jitter = 1;
     options.boosting = GENERATE(Boosting::discrete, Boosting::gentle);
     const Cascade whole = train().cascade;
     REQUIRE(whole.stages.size() == 4);

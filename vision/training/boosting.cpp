@@ -6,7 +6,7 @@
 
 #include "vision/integral.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 /// Keeps the vote of a stump that makes no mistake finite.
@@ -142,4 +142,4 @@ std::optional<BoostedStage> boost_stage(StumpSearch& search, const StageSamples&
     return closest;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

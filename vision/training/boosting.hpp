@@ -4,7 +4,7 @@
 
 #include "vision/training/stump_search.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 struct BoostedStage {
     Stage stage;
@@ -18,4 +18,4 @@ struct BoostedStage {
 std::optional<BoostedStage> boost_stage(StumpSearch& search, const StageSamples& samples, const TrainOptions& options,
                                         const TrainingObserver& observer);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

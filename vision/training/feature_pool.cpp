@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 constexpr std::array<Size, 5> grids{{{2, 1}, {1, 2}, {3, 1}, {1, 3}, {2, 2}}};
@@ -51,4 +51,4 @@ std::vector<GridFeature> enumerate_features(Size window, std::size_t most, Rando
     return features;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

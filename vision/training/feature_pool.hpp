@@ -7,7 +7,7 @@
 #include "core/random.hpp"
 #include "sketchwarp/cascade.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// A grid of equal cells with alternating signs: 2 x 1, 1 x 2, 3 x 1, 1 x 3 or 2 x 2.
 struct GridFeature {
@@ -22,4 +22,4 @@ struct GridFeature {
 /// Every feature of the window, or a random `most` of them. Larger cells come first, and so win ties.
 std::vector<GridFeature> enumerate_features(Size window, std::size_t most, Random& random);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

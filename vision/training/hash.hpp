@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// Folds a value into a running hash. Every bit of either affects every bit of the result.
 inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
@@ -12,4 +12,4 @@ inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
     return hash ^ hash >> 32;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -8,7 +8,7 @@
 #include "vision/scanner.hpp"
 #include "vision/training/hash.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 /// Bands are scanned in random order, this many at a time, until there are this many times the hits that are wanted.
@@ -96,4 +96,4 @@ MinedNegatives mine_negatives(const Cascade& cascade, std::span<const Image* con
     return mined;
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -7,7 +7,7 @@
 #include "sketchwarp/cascade.hpp"
 #include "sketchwarp/image.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 struct MinedNegatives {
     std::vector<Image> patches;
@@ -20,4 +20,4 @@ struct MinedNegatives {
 MinedNegatives mine_negatives(const Cascade& cascade, std::span<const Image* const> backgrounds, std::size_t wanted,
                               std::uint64_t seed, std::size_t threads);
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

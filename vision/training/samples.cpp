@@ -4,15 +4,15 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <iterator>
 
 #include "core/fail.hpp"
 #include "core/random.hpp"
 #include "core/raster.hpp"
 #include "vision/integral.hpp"
-#include "vision/pyramid.hpp"
 #include "vision/training/hash.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 constexpr double usual_window_area = 24 * 24;
@@ -31,6 +31,52 @@ Size choose_window(std::span<const Image> positives) {
         return std::clamp<int>(std::lround(side * scale), min_window_side, max_training_side);
     };
     return {fitted(width), fitted(height)};
+}
+
+/// How a patch is taken from a positive: about its centre, in shares of its size and in radians.
+struct Framing {
+    double zoom = 1;
+    double angle = 0;
+    double shift_x = 0;
+    double shift_y = 0;
+};
+
+/// Zoom and shift cover what the scan's steps leave between windows; the tilt is that of a hand-held camera.
+Framing jittered(Framing framing, Random& random) {
+    return {framing.zoom * random.uniform(0.94, 1.06), random.uniform(-0.2, 0.2), random.uniform(-0.025, 0.025),
+            random.uniform(-0.025, 0.025)};
+}
+
+/// Beyond its edges the image goes on as it ends.
+double interpolated(const Image& image, double x, double y) {
+    x = std::clamp(x - 0.5, 0.0, image.width - 1.0);
+    y = std::clamp(y - 0.5, 0.0, image.height - 1.0);
+    const auto in_row = [&](double row) {
+        const std::uint8_t* pixels = image.row(static_cast<int>(row));
+        return std::lerp(pixels[static_cast<int>(x)], pixels[static_cast<int>(std::ceil(x))], x - std::floor(x));
+    };
+    return std::lerp(in_row(y), in_row(std::ceil(y)), y - std::floor(y));
+}
+
+/// Bilinear and without blur, as the detector shrinks an image.
+Image take_patch(const Image& image, Size window, const Framing& framing) {
+    const double cosine = framing.zoom * std::cos(framing.angle);
+    const double sine = framing.zoom * std::sin(framing.angle);
+    Image patch = Image::filled(window.width, window.height);
+    for (int y = 0; y < window.height; ++y) {
+        for (int x = 0; x < window.width; ++x) {
+            const double u = ((x + 0.5) / window.width - 0.5 + framing.shift_x) * image.width;
+            const double v = ((y + 0.5) / window.height - 0.5 + framing.shift_y) * image.height;
+            patch.row(y)[x] = std::lround(interpolated(image, image.width / 2.0 + cosine * u - sine * v,
+                                                       image.height / 2.0 + sine * u + cosine * v));
+        }
+    }
+    return patch;
+}
+
+bool is_flat(const Image& patch) {
+    const Size window{patch.width, patch.height};
+    return IntegralImage(patch).gain({0, 0}, window) > max_gain(window);
 }
 
 Image mirrored(Image image) {
@@ -68,28 +114,35 @@ TrainingSet::TrainingSet(std::span<const Image> positives, std::span<const Image
     fingerprint_ = take_fingerprint(options);
 }
 
-/// Positives shrink as the detector shrinks an image. A mirror image stays on the side of its original.
+/// Copies stay on the side of their original, so that nothing held out is seen.
 void TrainingSet::split_positives(std::span<const Image> positives, const TrainOptions& options) {
-    std::vector<Image> patches;
-    for (const Image& image : positives) patches.push_back(resized_part(to_grey(image), window_, 0, 0, window_));
-    too_flat_ = std::erase_if(patches, [&](const Image& patch) {
-        return IntegralImage(patch).gain({0, 0}, window_) > max_gain(window_);
-    });
-    if (patches.size() < 2) {
+    Random random(options.seed);
+    const Framing plain{.zoom = 1 - 2 * options.trim};
+    std::vector<std::vector<Image>> families;
+    for (const Image& positive : positives) {
+        const Image grey = to_grey(positive);
+        std::vector<Image> family;
+        for (std::size_t copy = 0; copy <= options.jitter; ++copy) {
+            for (int side = 0; side < (options.mirror ? 2 : 1); ++side) {
+                Image patch = take_patch(grey, window_, copy == 0 ? plain : jittered(plain, random));
+                if (!is_flat(patch)) family.push_back(side == 0 ? std::move(patch) : mirrored(std::move(patch)));
+            }
+        }
+        if (!family.empty()) families.push_back(std::move(family));
+    }
+    too_flat_ = positives.size() - families.size();
+    if (families.size() < 2) {
         fail(
             "training needs at least 2 positives with a standard deviation above 10 grey levels, and {} of {} have "
             "that",
-            patches.size(), positives.size());
+            families.size(), positives.size());
     }
 
-    Random(options.seed).shuffle(patches);
-    const auto held = std::clamp<std::size_t>(std::llround(options.held_out * static_cast<double>(patches.size())), 1,
-                                              patches.size() - 1);
-    for (std::size_t i = 0; i < patches.size(); ++i) {
-        std::vector<Image>& side = i < held ? held_out_ : positives_;
-        if (options.mirror) side.push_back(mirrored(patches[i]));
-        side.push_back(std::move(patches[i]));
-    }
+    random.shuffle(families);
+    const auto held = std::clamp<std::size_t>(std::llround(options.held_out * static_cast<double>(families.size())), 1,
+                                              families.size() - 1);
+    for (std::size_t i = 0; i < families.size(); ++i)
+        std::ranges::move(families[i], std::back_inserter(i < held ? held_out_ : positives_));
 }
 
 std::string TrainingSet::take_fingerprint(const TrainOptions& options) const {
@@ -115,4 +168,4 @@ void TrainingSet::keep_survivors(const Stage& stage) {
     std::erase_if(held_out_, is_rejected);
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

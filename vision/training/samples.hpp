@@ -7,7 +7,7 @@
 
 #include "sketchwarp/train.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// The inputs of a run, made ready: all grey, and the positives at the window's size and split in two.
 class TrainingSet {
@@ -42,4 +42,4 @@ private:
     std::string fingerprint_;
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -5,7 +5,7 @@
 
 #include "vision/form.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// Integer weights add exactly, in any order. They sum to about this.
 inline constexpr std::int32_t total_weight = 1 << 29;
@@ -77,4 +77,4 @@ struct SearchRoutines {
                       MeritRange* ranges);
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

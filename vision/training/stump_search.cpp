@@ -1,6 +1,7 @@
 #include "vision/training/stump_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "core/fail.hpp"
@@ -11,7 +12,7 @@
 #define SKETCHWARP_ISA scalar
 #include "vision/vector/search_loops.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 namespace {
 
 constexpr int fine_bins = 1024;
@@ -41,8 +42,8 @@ void StumpSearch::for_each(std::size_t count, const Body& body) {
     constexpr std::size_t chunk = 64;
     parallel_for((count + chunk - 1) / chunk, options_.threads, [&](std::size_t task, std::size_t thread) {
         Scratch& scratch = scratch_[thread];
-        scratch.values.resize(boosted_);
-        scratch.codes.resize(boosted_);
+        scratch.values.reserve(boosted_);
+        scratch.codes.reserve(boosted_);
         for (std::size_t index = task * chunk; index < std::min(count, (task + 1) * chunk); ++index)
             body(index, scratch);
     });
@@ -52,12 +53,9 @@ void StumpSearch::load(const StageSamples& samples) {
     tabulate(samples);
     retired_.clear();
     cached_pairs_ = std::min(pair_count(), options_.cache_bytes / sizeof(std::uint16_t) / boosted_);
-    if (codes_.size() < cached_pairs_ * boosted_) {
-        codes_ = std::vector<std::uint16_t>();  // Growing in place would hold both for a moment.
-        codes_.resize(cached_pairs_ * boosted_);
-    }
+    codes_.reserve(cached_pairs_ * boosted_);
     for_each(cached_pairs_,
-             [&](std::size_t pair, Scratch& scratch) { encode(pair, scratch, &codes_[pair * boosted_]); });
+             [&](std::size_t pair, Scratch& scratch) { encode(pair, scratch, codes_.data() + pair * boosted_); });
 }
 
 /// Lays the integrals out with a row of samples for each corner, so that a feature is a few whole rows.
@@ -71,14 +69,14 @@ void StumpSearch::tabulate(const StageSamples& samples) {
     }
     positives_ = static_cast<int>(samples.positives.size());
     boosted_ = positives_ + static_cast<int>(samples.negatives.size());
-    integrals_.resize(size);
+    std::uint32_t* integrals = integrals_.reserve(size);
     gains_.clear();
     for (const std::span<const Image> patches : {samples.positives, samples.negatives, samples.held_out}) {
         for (const Image& patch : patches) {
             const IntegralImage integral(patch);
             for (int y = 0; y <= window_.height; ++y) {
                 for (int x = 0; x <= window_.width; ++x)
-                    integrals_[offset_of({x, y}) + gains_.size()] = integral.at({x, y});
+                    integrals[offset_of({x, y}) + gains_.size()] = integral.at({x, y});
             }
             gains_.push_back(integral.gain({0, 0}, window_));
         }
@@ -103,7 +101,7 @@ Split StumpSearch::best_split(std::span<const std::int32_t> weights) {
     const bool is_gentle = options_.boosting == Boosting::gentle;
     std::vector<MeritRange> ranges(2 * pair_count());
     for_each(pair_count(), [&](std::size_t pair, Scratch& scratch) {
-        std::uint16_t* codes = pair < cached_pairs_ ? &codes_[pair * boosted_] : scratch.codes.data();
+        std::uint16_t* codes = pair < cached_pairs_ ? codes_.data() + pair * boosted_ : scratch.codes.data();
         if (pair >= cached_pairs_) encode(pair, scratch, codes);
         MeritRange rated[2];
         routines_.rate_pair(codes, &zero_bins_[2 * pair], {weights.data(), positives_, boosted_, is_gentle}, rated);
@@ -132,15 +130,17 @@ Split StumpSearch::best_split(std::span<const std::int32_t> weights) {
 template <bool is_gentle>
 Split StumpSearch::refine(std::size_t feature, std::span<const std::int32_t> weights, double floor,
                           Scratch& scratch) const {
-    routines_.evaluate(placed_[feature], integrals_.data(), gains_.data(), boosted_, scratch.values.data());
-    std::ranges::fill(scratch.codes, 0);
-    const int zero_bin = routines_.append_bins(scratch.values.data(), boosted_, fine_bins, scratch.codes.data());
+    float* values = scratch.values.data();
+    std::uint16_t* bins = scratch.codes.data();
+    routines_.evaluate(placed_[feature], integrals_.data(), gains_.data(), boosted_, values);
+    std::fill_n(bins, boosted_, 0);
+    const int zero_bin = routines_.append_bins(values, boosted_, fine_bins, bins);
     const auto add = [&](Mass& mass, int sample) {
         (sample < positives_ ? mass.positive : mass.negative) += weights[sample];
     };
 
     std::array<Mass, fine_bins + 1> below{};
-    for (int sample = 0; sample < boosted_; ++sample) add(below[scratch.codes[sample] + 1], sample);
+    for (int sample = 0; sample < boosted_; ++sample) add(below[bins[sample] + 1], sample);
     for (int bin = 0; bin < fine_bins; ++bin) {
         below[bin + 1] = {below[bin + 1].positive + below[bin].positive, below[bin + 1].negative + below[bin].negative};
     }
@@ -154,14 +154,14 @@ Split StumpSearch::refine(std::size_t feature, std::span<const std::int32_t> wei
 
     std::vector<std::pair<float, int>> sorted;
     for (int sample = 0; sample < boosted_; ++sample) {
-        if (is_promising[scratch.codes[sample]]) sorted.emplace_back(scratch.values[sample], sample);
+        if (is_promising[bins[sample]]) sorted.emplace_back(values[sample], sample);
     }
     std::ranges::sort(sorted, {}, &std::pair<float, int>::first);
 
     Split best;
     float previous = -std::numeric_limits<float>::infinity();
     for (const auto& [value, sample] : sorted) {
-        Mass& mass = below[scratch.codes[sample]];
+        Mass& mass = below[bins[sample]];
         const double here = merit<double, is_gentle>(mass, all);
         if (value > previous && here > best.merit) best = {feature, value, mass, here};
         add(mass, sample);
@@ -192,4 +192,4 @@ void StumpSearch::retire(std::size_t feature) {
     if (retired_.size() + 1 < features_.size()) retired_.push_back(feature);
 }
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

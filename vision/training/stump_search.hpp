@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
+#include "kernels/aligned_buffer.hpp"
 #include "sketchwarp/isa.hpp"
 #include "sketchwarp/train.hpp"
-#include "vision/aligned.hpp"
 #include "vision/training/feature_pool.hpp"
 #include "vision/training/search_routines.hpp"
 
-namespace sketchwarp {
+namespace sketchwarp::vision {
 
 /// Grey patches of the window's size, none of them flat.
 struct StageSamples {
@@ -50,8 +50,8 @@ public:
 
 private:
     struct Scratch {
-        AlignedVector<float> values;
-        AlignedVector<std::uint16_t> codes;
+        AlignedBuffer<float> values;
+        AlignedBuffer<std::uint16_t> codes;
     };
 
     /// Neighbours in the pool are alike, and would crowd into few cells of their joint histogram.
@@ -77,14 +77,14 @@ private:
     /// Positives and negatives.
     int boosted_ = 0;
     std::vector<PlacedFeature> placed_;
-    AlignedVector<std::uint32_t> integrals_;
-    AlignedVector<float> gains_;
+    AlignedBuffer<std::uint32_t> integrals_;
+    std::vector<float> gains_;
     std::vector<std::size_t> retired_;
 
     std::size_t cached_pairs_ = 0;
-    std::vector<std::uint16_t> codes_;
+    AlignedBuffer<std::uint16_t> codes_;
     std::vector<std::uint8_t> zero_bins_;
     std::vector<Scratch> scratch_;
 };
 
-}  // namespace sketchwarp
+}  // namespace sketchwarp::vision

@@ -11,9 +11,13 @@
 #include "vision/training/samples.hpp"
 
 namespace sketchwarp {
+
+using namespace vision;
+
 namespace {
 
 constexpr std::size_t max_negatives = 1'000'000;
+constexpr std::size_t max_jitter = 1000;
 
 /// A later stage is not trained on less than one in so many of the negatives wanted: it would learn them by heart.
 constexpr std::size_t shortfall = 20;
@@ -121,6 +125,8 @@ void validate(const TrainOptions& options) {
     require(options.false_alarm_rate >= 0 && options.false_alarm_rate < 1,
             "the false-alarm rate must be at least 0 and below 1");
     require(options.held_out > 0 && options.held_out < 1, "the held-out share must be above 0 and below 1");
+    require(options.jitter <= max_jitter, fmt::format("a positive can have at most {} jittered copies", max_jitter));
+    require(options.trim >= 0 && options.trim < 0.5, "the share to trim must be at least 0 and below 0.5");
     require(options.negatives <= max_negatives, fmt::format("a stage takes at most {} negatives", max_negatives));
     require(options.max_stumps > 0 && options.max_features > 0, "the limits on stumps and features must be at least 1");
     choose_threads(options.threads);

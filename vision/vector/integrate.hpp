@@ -4,7 +4,7 @@
 #include "vision/tile_routines.hpp"
 #include "vision/vector/lanes.hpp"
 
-namespace sketchwarp::SKETCHWARP_ISA {
+namespace sketchwarp::vision::SKETCHWARP_ISA {
 
 /// Nothing is rounded between the two axes, so blending rows first gives OpenCV's pixels.
 inline void blend_rows(const TileSource& source, Tap tap, std::uint16_t* __restrict blended) {
@@ -129,4 +129,4 @@ inline std::uint64_t normalise(const TileLayout& layout, const std::uint32_t* in
     return examined;
 }
 
-}  // namespace sketchwarp::SKETCHWARP_ISA
+}  // namespace sketchwarp::vision::SKETCHWARP_ISA

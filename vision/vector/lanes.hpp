@@ -7,7 +7,10 @@
 
 #include "kernels/vector/missing.hpp"
 
-namespace sketchwarp::SKETCHWARP_ISA {
+namespace sketchwarp::vision::SKETCHWARP_ISA {
+
+using sketchwarp::SKETCHWARP_ISA::lane_bits;
+using sketchwarp::SKETCHWARP_ISA::Vector;
 
 using Words = Vector<std::uint32_t>;
 using Ints = Vector<std::int32_t>;
@@ -133,4 +136,4 @@ inline Words load_pairs(const std::uint16_t* values, const std::int32_t* indices
     (EachLane());
 }
 
-}  // namespace sketchwarp::SKETCHWARP_ISA
+}  // namespace sketchwarp::vision::SKETCHWARP_ISA

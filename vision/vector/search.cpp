@@ -4,8 +4,8 @@
 namespace sketchwarp {
 
 template <>
-const SearchRoutines& compiled_routines<SearchRoutines, Isa::SKETCHWARP_ISA>() {
-    return SKETCHWARP_ISA::search_routines;
+const vision::SearchRoutines& compiled_routines<vision::SearchRoutines, Isa::SKETCHWARP_ISA>() {
+    return vision::SKETCHWARP_ISA::search_routines;
 }
 
 }  // namespace sketchwarp

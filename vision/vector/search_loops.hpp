@@ -6,7 +6,7 @@
 
 #include "vision/training/search_routines.hpp"
 
-namespace sketchwarp::SKETCHWARP_ISA {
+namespace sketchwarp::vision::SKETCHWARP_ISA {
 
 template <Form form>
 void evaluate_as(const PlacedFeature feature, const std::uint32_t* integrals, const float* gains, int count,
@@ -132,4 +132,4 @@ inline void rate_pair(const std::uint16_t* codes, const std::uint8_t* zero_bins,
 
 constexpr SearchRoutines search_routines{evaluate, append_bins, rate_pair};
 
-}  // namespace sketchwarp::SKETCHWARP_ISA
+}  // namespace sketchwarp::vision::SKETCHWARP_ISA

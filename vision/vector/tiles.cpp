@@ -3,7 +3,7 @@
 #include "vision/vector/integrate.hpp"
 
 namespace sketchwarp {
-namespace SKETCHWARP_ISA {
+namespace vision::SKETCHWARP_ISA {
 namespace {
 
 template <Form form>
@@ -170,11 +170,11 @@ void pack(const TileLayout& layout, const std::uint32_t* integrals, const std::i
 constexpr TileRoutines tile_routines{lanes, integrate, normalise, run_stage, pack};
 
 }  // namespace
-}  // namespace SKETCHWARP_ISA
+}  // namespace vision::SKETCHWARP_ISA
 
 template <>
-const TileRoutines& compiled_routines<TileRoutines, compiled_isa>() {
-    return SKETCHWARP_ISA::tile_routines;
+const vision::TileRoutines& compiled_routines<vision::TileRoutines, compiled_isa>() {
+    return vision::SKETCHWARP_ISA::tile_routines;
 }
 
 }  // namespace sketchwarp
