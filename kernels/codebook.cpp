@@ -72,10 +72,16 @@ void Codebook::encode(Series series, std::uint16_t* codes) const {
 
 bool Codebook::encode_offsets(Series query, std::uint16_t* offsets) const {
     if (!holds_integers()) return false;
-    for (std::size_t at = 0, d = 0; at < query.values.size(); ++at, d = d + 1 < query.dimensions ? d + 1 : 0) {
-        const double value = query.values[at];
-        if (std::max(value - low_[d], high_[d] - value) > widest_difference || fraction_of(value) != 0) return false;
-        offsets[at] = static_cast<std::uint16_t>(static_cast<int>(value - low_[d]));
+    for (std::size_t at = 0; at < query.values.size();) {
+        double widest_cost = 0;
+        for (std::size_t d = 0; d < query.dimensions; ++d, ++at) {
+            const double value = query.values[at];
+            const double widest = std::max(value - low_[d], high_[d] - value);
+            if (widest > widest_difference || fraction_of(value) != 0) return false;
+            offsets[at] = static_cast<std::uint16_t>(static_cast<int>(value - low_[d]));
+            widest_cost += widest;
+        }
+        if (widest_cost > top) return false;
     }
     return true;
 }

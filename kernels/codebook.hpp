@@ -36,8 +36,8 @@ public:
 
     void encode(Series series, std::uint16_t* codes) const;
 
-    /// If the query is integers too, and each difference from a reference fits 16 signed bits, writes its offsets
-    /// from `low`, modulo 2^16, and returns true.
+    /// If the query is integers too, and against any reference each difference fits 16 signed bits and each point's
+    /// sum of them 16 unsigned bits, writes its offsets from `low`, modulo 2^16, and returns true.
     bool encode_offsets(Series query, std::uint16_t* offsets) const;
 
 private:

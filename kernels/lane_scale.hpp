@@ -22,8 +22,8 @@ namespace sketchwarp {
 /// Converts between distances and the values of a filter, always erring towards keeping a candidate.
 class LaneScale {
 public:
-    /// `gain` is lane units a unit of the data. `error` is e, `terms` is at least L * d, and each cell of the filter
-    /// stands for `weight` cells of the path.
+    /// `gain` is lane units a unit of the data. `error` is e, `terms` is at least L * d, and the filter divides
+    /// its sum by `weight`.
     LaneScale(Cost cost, std::size_t dimensions, double gain, double error, double terms, double weight = 1)
         : squared_(cost == Cost::squared) {
         const double norms = cost == Cost::euclidean ? std::sqrt(static_cast<double>(dimensions)) : 1;

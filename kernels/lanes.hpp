@@ -34,7 +34,7 @@ Block<T> make_block(const T* values, std::span<const std::uint32_t> lengths) {
 /// On short rows, finding the dead columns costs more in mispredicted branches than it saves.
 template <class T>
 Pruning pruning_for(const Block<T>& block) {
-    static const std::size_t fewest_columns = getenv("FC") ? atoi(getenv("FC")) : 32;
+    constexpr std::size_t fewest_columns = 32;
     return block.longest < fewest_columns ? Pruning::rows : Pruning::columns;
 }
 
@@ -103,6 +103,8 @@ public:
         job_.query = words;
         job_.rows = rows;
     }
+
+    void set_shift(unsigned bits) { job_.shift = bits; }
 
     /// The lanes within the threshold, each under its own band. Valid until the next sweep.
     std::span<const Hit<T>> sweep(const Block<T>& block, T threshold, Pruning pruning, Work& work) {

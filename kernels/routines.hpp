@@ -59,7 +59,8 @@ struct Hit {
 inline constexpr std::size_t fence_margin = 8;
 
 /// DTW of one query against one block. Integer lanes saturate, take the euclidean cost as mean-abs, and keep only the
-/// high 16 bits of a square. Differences of points wrap around.
+/// high 16 bits of a square. For points, a squared difference wraps around; under the other costs their values
+/// must fit 15 bits and a sign, and the cost of a cell may wrap around.
 template <class T>
 struct Sweep {
     const Word<T>* query = nullptr;
@@ -71,6 +72,8 @@ struct Sweep {
     Reach reach;
     /// Null, or a vector a diagonal: 0 in the lanes that may use it, and `far` in the others. Not for boxes.
     const T* fence = nullptr;
+    /// How many low bits of each cost to drop. Only for boxes.
+    unsigned shift = 0;
     T threshold = far<T>;
     Pruning pruning = Pruning::none;
     /// Scratch for `block.longest + 1` vectors.
@@ -84,16 +87,30 @@ struct SweepOutcome {
     std::size_t vectors = 0;
 };
 
+/// The vectors across which a strip lies: enough to hide the latency of a step, and few enough to stay in registers.
+/// Row r is in vector r % 4, so that only one vector takes its neighbours from other lanes.
+inline constexpr std::size_t strip_vectors = 4;
+
+[[gnu::always_inline]] inline std::size_t strip_place(std::size_t row, std::size_t lanes) {
+    return row % strip_vectors * lanes + row / strip_vectors;
+}
+
+/// Columns j, j - 4, j - 8 and so on lie side by side, as the lanes of a vector meet them.
+[[gnu::always_inline]] inline std::ptrdiff_t column_place(std::ptrdiff_t column, std::ptrdiff_t plane) {
+    static_assert(strip_vectors == 4);
+    return (column & 3) * plane - (column >> 2);
+}
+
 /// Up to `DtwRoutines::strip_height` rows of one pair, by anti-diagonals.
 struct Strip {
     Cost cost = Cost::squared;
     std::size_t dimensions = 0;
-    /// The strip's own points, a plane of `strip_height` values a dimension; spare rows repeat a point.
+    /// The strip's own points: `strip_height` values a dimension, placed by `strip_place`. Spare rows repeat a point.
     const double* rows = nullptr;
     std::size_t row_count = 0;
-    /// Column j of dimension d is at `columns[d * plane - j]`, with infinities for a strip's height at both ends.
+    /// The other series: `strip_vectors` planes a dimension, placed by `column_place`, with infinities at both ends.
     const double* columns = nullptr;
-    std::size_t plane = 0;
+    std::ptrdiff_t plane = 0;
     /// The band of the strip's first row, which moves right by one a row.
     std::ptrdiff_t band_first = 0;
     std::ptrdiff_t band_last = 0;
@@ -126,9 +143,6 @@ struct DtwRoutines {
 
     /// Makes `count` vectors, rounded up to a multiple of 8, from as many codes at each source, one source a lane.
     void (*gather)(const std::uint16_t* const* sources, std::size_t count, Gain gain, std::uint16_t* block);
-
-    /// Shifts `count` vectors right, 16 bits at a time, and keeps the bits of `mask`.
-    void (*shift_right)(const void* source, std::size_t count, unsigned shift, std::uint16_t mask, void* target);
 };
 
 }  // namespace sketchwarp

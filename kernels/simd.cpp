@@ -67,46 +67,58 @@ private:
                         write);
     }
 
-    void scan(std::span<const Series> queries, Share share, auto sink, Work& work) const {
-        DoubleLanes doubles(routines_, references_, options_);
-        LaneSweeper<Code> sweeper(routines_, routines_.sweep_codes, options_, references_.dimensions());
-        std::vector<Code> offsets;
+    /// A query that fits the 16-bit lanes.
+    struct NarrowQuery {
+        std::size_t index;
         std::vector<Word<Code>> words;
-        std::vector<std::size_t> wide_queries;
+        /// The references whose lanes saturated and could still matter.
+        std::vector<std::size_t> saturated;
+    };
+
+    void scan(std::span<const Series> queries, Share share, auto sink, Work& work) const {
+        std::vector<NarrowQuery> narrow;
+        std::vector<std::size_t> wide;
+        std::vector<Code> offsets;
         for (std::size_t q = 0; q < queries.size(); ++q) {
             offsets.resize(packed_ ? queries[q].values.size() : 0);
-            if (!packed_ || !codebook_->encode_offsets(queries[q], offsets.data())) {
-                wide_queries.push_back(q);
-                continue;
+            if (packed_ && codebook_->encode_offsets(queries[q], offsets.data())) {
+                narrow.push_back({q, std::vector<Word<Code>>(offsets.size()), {}});
+                std::ranges::transform(offsets, narrow.back().words.begin(), to_word<Code>);
+            } else {
+                wide.push_back(q);
             }
-            words.resize(offsets.size());
-            std::ranges::transform(offsets, words.begin(), to_word<Code>);
-            sweeper.set_query(words.data(), queries[q].length());
-            const std::vector<std::size_t> saturated = scan_narrow(sweeper, q, share, sink, work);
-            scan_wide(doubles, saturated, {}, queries, {&q, 1}, sink, work);
         }
-        if (!wide_queries.empty()) scan_wide(doubles, order_, share, queries, wide_queries, sink, work);
-        note_bytes(work, doubles.bytes() + sweeper.bytes() + bytes_of(offsets, words));
+
+        DoubleLanes doubles(routines_, references_, options_);
+        if (!narrow.empty()) scan_narrow(narrow, share, sink, work);
+        for (const NarrowQuery& query : narrow)
+            scan_wide(doubles, query.saturated, {}, queries, {&query.index, 1}, sink, work);
+        if (!wide.empty()) scan_wide(doubles, order_, share, queries, wide, sink, work);
+        note_bytes(work, doubles.bytes());
     }
 
-    /// Returns the references whose lanes saturated and could still matter.
-    std::vector<std::size_t> scan_narrow(LaneSweeper<Code>& sweeper, std::size_t q, Share share, auto sink,
-                                         Work& work) const {
-        std::vector<std::size_t> saturated;
+    /// Each block meets all the queries while it is in cache.
+    void scan_narrow(std::span<NarrowQuery> queries, Share share, auto sink, Work& work) const {
+        LaneSweeper<Code> sweeper(routines_, routines_.sweep_codes, options_, references_.dimensions());
         for (std::size_t b = share.index; b < packed_->size(); b += share.count) {
             const Block<Code>& block = (*packed_)[b];
-            const auto threshold = static_cast<Code>(std::min<double>(sink.cutoff(q), far<Code>));
             const std::size_t* const indices = &order_[b * sweeper.lanes()];
-            for (const auto [lane, value] : sweeper.sweep(block, threshold, Pruning::none, work)) {
-                if (value == far<Code>)
-                    saturated.push_back(indices[lane]);
-                else
-                    sink.put(q, indices[lane], value);
+            for (NarrowQuery& query : queries) {
+                const auto threshold = static_cast<Code>(std::min<double>(sink.cutoff(query.index), far<Code>));
+                sweeper.set_query(query.words.data(), query.words.size() / references_.dimensions());
+                for (const auto [lane, value] : sweeper.sweep(block, threshold, Pruning::none, work)) {
+                    if (value == far<Code>)
+                        query.saturated.push_back(indices[lane]);
+                    else
+                        sink.put(query.index, indices[lane], value);
+                }
+                work.completed += block.used_lanes;
             }
-            work.completed += block.used_lanes;
         }
-        work.completed -= saturated.size();
-        return saturated;
+        for (const NarrowQuery& query : queries) {
+            work.completed -= query.saturated.size();
+            note_bytes(work, sweeper.bytes() + bytes_of(query.words));
+        }
     }
 
     /// Each batch of references is copied into the lanes once, for all the chosen queries.

@@ -69,9 +69,10 @@ private:
         std::vector<Candidate> candidates;
 
         void search(const Part& part, Series query, NeighbourQueue& queue) {
+            boxes.set_query(query);
             if (queue.size() == queue.capacity()) {
                 refiner.start(query, part.chunk, queue, infinity);
-                return search_blocks(part, query, blocks, {});
+                return search_blocks(part, blocks, {});
             }
             // With no cutoff yet, take one from the references nearest to the query in length.
             const std::size_t count = pilot_blocks(queue.capacity());
@@ -83,12 +84,12 @@ private:
             const std::size_t first = std::min(centre - std::min(centre, count / 2), blocks.size() - count);
             const std::span all(blocks);
             refiner.start(query, part.chunk, queue, ceiling(part, all.subspan(first, count), query, queue.capacity()));
-            search_blocks(part, query, all.subspan(first, count), {});
-            if (count < all.size()) search_blocks(part, query, all.first(first), all.subspan(first + count));
+            search_blocks(part, all.subspan(first, count), {});
+            if (count < all.size()) search_blocks(part, all.first(first), all.subspan(first + count));
         }
 
         std::size_t pilot_blocks(std::size_t k) const {
-            static const std::size_t fewest_references = getenv("PR") ? atoi(getenv("PR")) : 1024;
+            constexpr std::size_t fewest_references = 1024;
             return std::min(std::max(fewest_references, 8 * k) / boxes.lanes(), blocks.size());
         }
 
@@ -107,9 +108,9 @@ private:
             return costs[k - 1];
         }
 
-        void search_blocks(const Part& part, Series query, std::span<const std::size_t> shorter,
+        void search_blocks(const Part& part, std::span<const std::size_t> shorter,
                            std::span<const std::size_t> longer) {
-            boxes.aim(query, refiner.cutoff());
+            boxes.set_cutoff(refiner.cutoff());
             candidates.clear();
             for (const auto range : {shorter, longer}) {
                 for (const std::size_t b : range)
@@ -127,15 +128,20 @@ private:
     std::vector<Part> parts_;
 };
 
+/// Wider boxes cost less and drop less; the balance moves with the root of the length. Very short series are so cheap
+/// that handling a survivor would cost more than boxes save.
+std::size_t box_width(std::size_t length, std::size_t dimensions) {
+    if (length < 4 || length * dimensions <= 32) return 1;
+    return std::max<std::size_t>(std::lround(std::sqrt(length) / 3), 2);
+}
+
 std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     Codebook codebook(references);
     if (!codebook.is_usable()) return simd_kernel().prepare(references, options);
 
-    // Wider boxes cost less and drop less; the balance moves with the root of the length.
     const std::size_t mean_length = references.points() / references.size();
-    const std::size_t width =
-        getenv("BW") ? atoi(getenv("BW")) : std::max<std::size_t>(std::lround(std::sqrt(mean_length) / 3), 1);
+    const std::size_t width = box_width(mean_length, references.dimensions());
     // Rounding loses up to a unit a term, and a lane of 8 bits has only 255 to lose.
     constexpr std::size_t most_narrow_terms = 128;
     if (options.cost != Cost::squared && box_count(mean_length, width) * references.dimensions() <= most_narrow_terms) {

@@ -21,23 +21,25 @@ Strip StripDtw::lay_out_columns(const Pair& pair) {
     const std::size_t height = routines_.strip_height;
     const std::size_t n = pair.band.n;
     const std::size_t dimensions = pair.b.dimensions;
-    const std::size_t plane = n + 2 * height;
+    const std::size_t lanes = height / strip_vectors;
+    const std::size_t plane = n / strip_vectors + 2 * lanes + 1;
 
-    double* const columns = columns_.reserve(plane * dimensions);
+    const std::size_t size = plane * strip_vectors * dimensions;
+    std::fill_n(columns_.reserve(size), size, infinity);
+    double* const columns = columns_.data() + plane - lanes - 1;
     for (std::size_t d = 0; d < dimensions; ++d) {
-        double* const reversed = std::fill_n(columns + d * plane, height, infinity);
-        for (std::size_t j = 0; j < n; ++j) reversed[n - 1 - j] = pair.b.point(j)[d];
-        std::fill_n(reversed + n, height, infinity);
+        double* const planes = columns + d * strip_vectors * plane;
+        for (std::size_t j = 0; j < n; ++j) planes[column_place(j, plane)] = pair.b.point(j)[d];
     }
 
-    double* const row = row_.reserve(plane) + height;
-    std::fill_n(row_.data(), plane, infinity);
+    double* const row = row_.reserve(n + 2 * height) + height;
+    std::fill_n(row_.data(), n + 2 * height, infinity);
     row[-1] = 0;
     return {.cost = cost_,
             .dimensions = dimensions,
             .rows = rows_.reserve(height * dimensions),
-            .columns = columns + height + n - 1,
-            .plane = plane,
+            .columns = columns,
+            .plane = static_cast<std::ptrdiff_t>(plane),
             .cutoff = pair.cutoff,
             .row = row};
 }
@@ -46,7 +48,8 @@ void StripDtw::lay_out_rows(Series a, std::size_t first, Strip& strip) {
     const std::size_t height = routines_.strip_height;
     for (std::size_t d = 0; d < a.dimensions; ++d) {
         for (std::size_t r = 0; r < height; ++r) {
-            rows_.data()[d * height + r] = a.point(first + std::min(r, strip.row_count - 1))[d];
+            rows_.data()[d * height + strip_place(r, height / strip_vectors)] =
+                a.point(first + std::min(r, strip.row_count - 1))[d];
         }
     }
 }

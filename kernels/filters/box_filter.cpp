@@ -84,66 +84,61 @@ PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size
 template <class T>
 BoxFilter<T>::BoxFilter(const DtwRoutines& routines, const Codebook& codebook, const KernelOptions& options,
                         std::size_t dimensions, std::size_t width)
-    : routines_(routines),
-      codebook_(codebook),
+    : codebook_(codebook),
       options_(options),
       dimensions_(dimensions),
       width_(width),
       sweeper_(routines, box_routine<T>(routines), options, dimensions) {}
 
 template <class T>
-LaneScale BoxFilter<T>::scale() const {
-    return {options_.cost, dimensions_, codebook_.scale() / codes_a_unit(), 0, 0, static_cast<double>(width_)};
+LaneScale BoxFilter<T>::scale_of(unsigned shift) const {
+    return {options_.cost, dimensions_, codebook_.scale() * units_a_code, 0, 0, static_cast<double>(width_ << shift)};
 }
 
 template <class T>
-void BoxFilter<T>::aim(Series query, double cutoff) {
-    constexpr unsigned fewest_bits = 3;
-    shift_ = 0;
-    while (shift_ < bits - fewest_bits && scale().greatest_value(cutoff) >= far<T>) ++shift_;
-    scale_ = scale();
+void BoxFilter<T>::set_cutoff(double cutoff) {
+    unsigned shift = 0;
+    while (shift + 2 < bits && scale_of(shift).greatest_value(cutoff) >= far<T>) ++shift;
+    sweeper_.set_shift(shift);
+    scale_ = scale_of(shift);
     threshold_ = scale_.template threshold<T>(cutoff);
-    query_length_ = query.length();
-    box_query(query);
 }
 
 /// A reference's side x, in whole units, stands for positions from x up to x + spread. The query's box grows to cover
 /// that and its own rounding, so a gap is never more than the true one, and the filter's error e is 0.
 template <class T>
-void BoxFilter<T>::box_query(Series query) {
-    const double per_code = 1 / codes_a_unit();
-    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * per_code, 0.0) : 1;
+void BoxFilter<T>::set_query(Series query) {
+    query_length_ = query.length();
+    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * units_a_code, 0.0) : 1;
     words_.clear();
     for_each_side(query.values.data(), query_length_, dimensions_, width_, [&](std::size_t d, double low, double high) {
-        const double top = std::min<double>(codebook_.position(high, d) * per_code, far<T>);
+        const double top = std::min<double>(codebook_.position(high, d) * units_a_code, far<T>);
         const auto whole = static_cast<T>(top);
-        words_.push_back(to_word(static_cast<T>(std::max(codebook_.position(low, d) * per_code - spread, 0.0))));
+        words_.push_back(to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_a_code - spread, 0.0))));
         words_.push_back(to_word<T>(whole + (whole < top)));
     });
     sweeper_.set_query(words_.data(), box_count(query_length_, width_));
 }
 
+/// The points left over put the later boxes of a series as many points behind.
 template <class T>
-void BoxFilter<T>::filter(const Chunk& chunk, Block<T> block, std::size_t first, std::vector<Candidate>& survivors,
-                          Work& work) {
+Reach BoxFilter<T>::reach_in_boxes(std::span<const std::uint32_t> lengths) const {
+    const Reach reach = reach_of(options_.window, query_length_, lengths);
+    if (options_.window == Window()) return reach;
+    const std::size_t reference_lag = lengths.front() == lengths.back() ? lengths.front() % width_ : width_ - 1;
+    const std::size_t query_lag = query_length_ % width_;
+    return {(reach.below + reference_lag + width_ - 1) / width_, (reach.above + query_lag + width_ - 1) / width_};
+}
+
+template <class T>
+void BoxFilter<T>::filter(const Chunk& chunk, const Block<T>& block, std::size_t first,
+                          std::vector<Candidate>& survivors, Work& work) {
     if (query_length_ < width_) {
         for (std::uint32_t lane = 0; lane < block.used_lanes; ++lane)
             survivors.push_back({0, static_cast<std::uint32_t>(first + lane)});
         return;
     }
-    const std::size_t vectors = block.longest * 2 * dimensions_;
-    if (shift_ > 0) {
-        const auto mask = static_cast<std::uint16_t>(to_word<T>(far<T> >> shift_));
-        routines_.shift_right(block.values, vectors, shift_, mask, shifted_.reserve(vectors * lanes()));
-        block.values = shifted_.data();
-    }
-    Reach reach = reach_of(options_.window, query_length_, chunk.lengths().subspan(first, block.used_lanes));
-    if (options_.window != Window()) {
-        // The points left over put a series' boxes up to width - 1 points behind.
-        const auto in_boxes = [this](std::size_t points) { return (points + 2 * (width_ - 1)) / width_; };
-        reach = {in_boxes(reach.below), in_boxes(reach.above)};
-    }
-
+    const Reach reach = reach_in_boxes(chunk.lengths().subspan(first, block.used_lanes));
     const auto hits = sweeper_.sweep(block, reach, threshold_, pruning_for(block), work);
     const std::size_t before = survivors.size();
     survivors.resize(before + hits.size());

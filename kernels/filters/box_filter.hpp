@@ -34,33 +34,35 @@ public:
               std::size_t dimensions, std::size_t width);
 
     std::size_t lanes() const { return sweeper_.lanes(); }
-    std::size_t bytes() const { return sweeper_.bytes() + bytes_of(words_, shifted_); }
+    std::size_t bytes() const { return sweeper_.bytes() + bytes_of(words_); }
 
-    /// Chooses the finest unit in which the cutoff fits a lane, and boxes the query in it.
-    void aim(Series query, double cutoff);
+    void set_query(Series query);
+
+    /// Keeps as many low bits of each cost as let the cutoff fit a lane.
+    void set_cutoff(double cutoff);
 
     /// Appends the references of a block that may be within the cutoff. Its first is at position `first` of the chunk.
-    void filter(const Chunk& chunk, Block<T> block, std::size_t first, std::vector<Candidate>& survivors, Work& work);
+    void filter(const Chunk& chunk, const Block<T>& block, std::size_t first, std::vector<Candidate>& survivors,
+                Work& work);
 
 private:
     static constexpr unsigned bits = 8 * sizeof(T);
 
-    double codes_a_unit() const { return 1U << (16 - bits + shift_); }
-    LaneScale scale() const;
-    void box_query(Series query);
+    static constexpr double units_a_code = 1.0 / (1U << (16 - bits));
 
-    const DtwRoutines& routines_;
+    LaneScale scale_of(unsigned shift) const;
+    /// The lengths ascend.
+    Reach reach_in_boxes(std::span<const std::uint32_t> lengths) const;
+
     const Codebook& codebook_;
     KernelOptions options_;
     std::size_t dimensions_;
     std::size_t width_;
     LaneSweeper<T> sweeper_;
     std::vector<Word<T>> words_;
-    AlignedBuffer<T> shifted_;
 
     std::size_t query_length_ = 0;
-    unsigned shift_ = 0;
-    LaneScale scale_ = scale();
+    LaneScale scale_ = scale_of(0);
     T threshold_ = far<T>;
 };
 

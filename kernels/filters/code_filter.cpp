@@ -26,10 +26,12 @@ LaneScale CodeFilter::scale_of(Gain gain, double terms) const {
 
 std::optional<Gain> CodeFilter::choose_gain(double cutoff, double terms) const {
     const auto room = [&](Gain gain) { return (far<Code> - 1) / scale_of(gain, terms).greatest_value(cutoff); };
-    if (const double spare = room({}); spare >= 1) {
-        // Beyond this, dropped low bits no longer matter, and wrapping only hides differences.
-        constexpr double largest_factor = 64;
-        return Gain{0, static_cast<Code>(std::min(cost_ == Cost::squared ? std::sqrt(spare) : spare, largest_factor))};
+    if (cost_ == Cost::squared && room({}) >= 1) {
+        // A wrapped difference costs some thousands. The cutoff must stay far below that a term, or wrapping would let
+        // strangers through.
+        constexpr double units_a_term = 128;
+        const double growth = room({}) * std::min(units_a_term * terms / far<Code>, 1.0);
+        return Gain{0, static_cast<Code>(std::clamp(std::sqrt(growth), 1.0, 255.0))};
     }
     for (unsigned shift = 1; shift < 16; ++shift) {
         if (room({shift, 1}) >= 1) return Gain{shift, 1};

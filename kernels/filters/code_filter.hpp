@@ -1,8 +1,9 @@
 // The second filter: DTW on every point, in 16-bit lanes.
 //
-// Codes are scaled so that the cutoff nearly fills a lane. They may wrap around, which can only bring two of them
-// closer. Both sides are rounded down, so a difference errs by less than one step of the scaled codes: that is the e of
-// kernels/lane_scale.hpp. Small integers under mean-abs are not scaled at all, and their values are the distances.
+// Codes are scaled so that the cutoff nearly fills a lane. For squares they may wrap around, which can only bring two
+// of them closer. Both sides are rounded down, so a difference errs by less than one step of the scaled codes: that is
+// the e of kernels/lane_scale.hpp. Small integers under mean-abs are not scaled at all, and their values are the
+// distances.
 #pragma once
 
 #include <optional>

@@ -69,28 +69,44 @@ void Refiner::in_batches(std::span<const Candidate> candidates, std::size_t size
     }
 }
 
+std::span<Candidate> Refiner::still_in_reach(std::span<Candidate> candidates) {
+    const double limit = cutoff();
+    std::size_t kept = 0;
+    for (const Candidate candidate : candidates) {
+        candidates[kept] = candidate;
+        kept += candidate.bound <= limit;
+    }
+    work_.dropped_by_filter += candidates.size() - kept;
+    return candidates.first(kept);
+}
+
 void Refiner::refine(std::span<Candidate> candidates) {
-    if (candidates.empty()) return;
     const std::size_t missing = queue_->capacity() - queue_->size();
     if (missing > 0 && !codes_.is_exact(cutoff())) {
         // The code filter takes its scale from the cutoff, so it needs a real one.
         candidates = split_off_least(candidates, missing, cutoff(), promising_);
         confirm(promising_);
-        if (candidates.empty()) return;
+        candidates = still_in_reach(candidates);
     }
-
-    // Candidates of like bounds die together, and the last need not start; candidates of like lengths waste no padding.
-    constexpr std::size_t cells_worth_sorting = 4096;
-    const std::size_t shortest = chunk_->lengths()[candidates.front().position];
-    const std::size_t longest = chunk_->lengths()[candidates.back().position];
-    if (8 * longest <= 9 * shortest && longest * query_.length() >= cells_worth_sorting) {
-        sort_by_bound(candidates);
-    } else if (candidates.size() > codes_.lanes()) {
-        const std::size_t batches = (2 * queue_->capacity() + codes_.lanes() - 1) / codes_.lanes();
-        candidates = split_off_least(candidates, batches * codes_.lanes(), cutoff(), promising_);
+    const std::size_t promising = (2 * queue_->capacity() + codes_.lanes() - 1) / codes_.lanes() * codes_.lanes();
+    if (candidates.size() > promising) {
+        candidates = split_off_least(candidates, promising, cutoff(), promising_);
         filter_and_confirm(promising_);
+        if (worth_sorting(candidates)) {
+            candidates = still_in_reach(candidates);
+            sort_by_bound(candidates);
+        }
     }
     filter_and_confirm(candidates);
+}
+
+/// Candidates of like bounds die together, and the last need not start. But only in order of length do they waste no
+/// padding, and a small matrix costs less than its place in a sort.
+bool Refiner::worth_sorting(std::span<const Candidate> candidates) const {
+    constexpr std::size_t fewest_cells = 8192;
+    const std::size_t shortest = chunk_->lengths()[candidates.front().position];
+    const std::size_t longest = chunk_->lengths()[candidates.back().position];
+    return 8 * longest <= 9 * shortest && Band::of(window_, query_.length(), longest).cells() >= fewest_cells;
 }
 
 void Refiner::filter_and_confirm(std::span<Candidate> candidates) {

@@ -27,6 +27,8 @@ public:
 private:
     /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
     void in_batches(std::span<const Candidate> candidates, std::size_t size, auto use);
+    std::span<Candidate> still_in_reach(std::span<Candidate> candidates);
+    bool worth_sorting(std::span<const Candidate> candidates) const;
     void filter_and_confirm(std::span<Candidate> candidates);
     void confirm(std::span<Candidate> candidates);
     void confirm_batch(std::span<const Candidate> batch);

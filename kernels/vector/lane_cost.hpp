@@ -12,7 +12,14 @@ struct LaneCost {
     using Lane = T;
     using V = Vector<T>;
     static constexpr std::size_t fixed_dimensions = FixedDimensions;
+    static constexpr bool of_boxes = Boxes;
     static constexpr std::size_t channels_a_dimension = Boxes ? 2 : 1;
+
+    /// With many dimensions, |a - b| = 2 max(a, b) - a - b is cheaper: the sums of a and of b serve a whole row or
+    /// column. A term is then the maximum, and the terms add up modulo 2^16.
+    static constexpr bool by_maxima = std::is_integral_v<T> && Kind == Cost::mean_abs && !Boxes && FixedDimensions == 0;
+
+    static V add_term(V sum, V term) { return by_maxima ? sum + term : add(sum, term); }
 
     static V add(V a, V b) {
         if constexpr (std::is_integral_v<T>) {
@@ -30,6 +37,8 @@ struct LaneCost {
                 return high_square(gap);
             else
                 return gap;
+        } else if constexpr (by_maxima) {
+            return as<T>(xsimd::max(as<std::int16_t>(a(0)), as<std::int16_t>(b(0))));
         } else if constexpr (std::is_integral_v<T>) {
             const auto difference = as<std::int16_t>(a(0) - b(0));
             return Kind == Cost::squared ? high_square(difference) : as<T>(xsimd::abs(difference));

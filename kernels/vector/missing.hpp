@@ -58,6 +58,13 @@ Vector<std::uint16_t> high_square(Vector<T> lanes) {
 #endif
 }
 
+/// Also for bytes, which x86 shifts only in pairs.
+template <class T>
+Vector<T> shift_right(Vector<T> lanes, int bits) {
+    const auto shifted = as<T>(as<std::uint16_t>(lanes) >> bits);
+    return sizeof(T) == 1 ? shifted & Vector<T>(static_cast<T>(0xFF >> bits)) : shifted;
+}
+
 /// The low 16 bits of each product.
 inline Vector<std::uint16_t> low_product(Vector<std::uint16_t> a, Vector<std::uint16_t> b) {
     using Lanes [[gnu::vector_size(sizeof(a))]] = std::uint16_t;

@@ -27,15 +27,6 @@ using Codes = Vector<std::uint16_t>;
     }
 }
 
-[[gnu::flatten]] void shift_right(const void* source, std::size_t count, unsigned shift, std::uint16_t mask,
-                                  void* target) {
-    for (std::size_t at = 0; at < count * Codes::size; at += Codes::size) {
-        const Codes shifted =
-            Codes::load_aligned(static_cast<const std::uint16_t*>(source) + at) >> static_cast<int>(shift);
-        (shifted & Codes(mask)).store_aligned(static_cast<std::uint16_t*>(target) + at);
-    }
-}
-
 constexpr DtwRoutines routines{.vector_bytes = sizeof(Codes),
                                .strip_height = strip_height,
                                .sweep_narrow_boxes = sweep<std::uint8_t, true>,
@@ -43,8 +34,7 @@ constexpr DtwRoutines routines{.vector_bytes = sizeof(Codes),
                                .sweep_codes = sweep<std::uint16_t, false>,
                                .sweep_doubles = sweep<double, false>,
                                .sweep_strip = sweep_strip,
-                               .gather = gather,
-                               .shift_right = shift_right};
+                               .gather = gather};
 
 }  // namespace
 }  // namespace sketchwarp::SKETCHWARP_ISA

@@ -5,6 +5,58 @@
 
 namespace sketchwarp::SKETCHWARP_ISA {
 
+/// The query's points in the rows of one pass, ready to be compared with columns of references.
+template <class Costs, std::size_t Rows>
+class QueryRows {
+    using T = typename Costs::Lane;
+    using V = Vector<T>;
+    static constexpr std::size_t per_dimension = Costs::channels_a_dimension;
+    static constexpr std::size_t fixed_channels = Costs::fixed_dimensions * per_dimension;
+
+public:
+    QueryRows(const Word<T>* query, std::size_t first_row, std::size_t dimensions)
+        : any_channels_(dimensions * per_dimension), words_(query + first_row * channels()) {
+        if constexpr (fixed_channels > 0) {
+            unrolled<Rows * fixed_channels>([&](std::size_t at) { held_[at] = broadcast(at); });
+        } else if constexpr (Costs::by_maxima) {
+            unrolled<Rows>([&](std::size_t r) {
+                held_[r] = V(0);
+                for (std::size_t c = 0; c < channels(); ++c) held_[r] += broadcast(r * channels() + c);
+            });
+        }
+    }
+
+    std::size_t channels() const { return fixed_channels > 0 ? fixed_channels : any_channels_; }
+
+    void costs_to(const T* column, V (&costs)[Rows]) const {
+        const auto channel = [&](std::size_t c) { return V::load_aligned(column + c * V::size); };
+        const auto term = [&](std::size_t r, std::size_t first) {
+            const std::size_t at = r * channels() + first;
+            return Costs::term([&](std::size_t c) { return fixed_channels > 0 ? held_[at + c] : broadcast(at + c); },
+                               [&](std::size_t c) { return channel(first + c); });
+        };
+        V column_sum = channel(0);
+        unrolled<Rows>([&](std::size_t r) { costs[r] = term(r, 0); });
+        const std::size_t count = channels();
+#pragma GCC unroll 3
+        for (std::size_t first = per_dimension; first < count; first += per_dimension) {
+            if constexpr (Costs::by_maxima) column_sum += channel(first);
+            unrolled<Rows>([&](std::size_t r) { costs[r] = Costs::add_term(costs[r], term(r, first)); });
+        }
+        unrolled<Rows>([&](std::size_t r) {
+            costs[r] = Costs::by_maxima ? costs[r] + costs[r] - column_sum - held_[r] : Costs::finish(costs[r]);
+        });
+    }
+
+private:
+    V broadcast(std::size_t at) const { return as<T>(Vector<Word<T>>(words_[at])); }
+
+    std::size_t any_channels_;
+    const Word<T>* words_;
+    /// Every value, if they are few enough for registers; else each row's sum, if the cost wants it.
+    V held_[Rows * (fixed_channels > 0 ? fixed_channels : 1)];
+};
+
 template <class Costs, bool Fenced>
 class Sweeper {
     using T = typename Costs::Lane;
@@ -33,8 +85,6 @@ public:
     }
 
 private:
-    static V broadcast(Word<T> word) { return as<T>(Vector<Word<T>>(word)); }
-
     /// Slot j + 1 of the row holds column j; slot 0 is the border.
     V column(std::size_t j) const { return V::load_aligned(job_.row + (j + 1) * lanes); }
 
@@ -43,15 +93,8 @@ private:
     /// Computes rows i to i + Rows - 1. Returns whether any lane is still alive.
     template <std::size_t Rows>
     bool pass(std::size_t i) {
-        constexpr std::size_t per_dimension = Costs::channels_a_dimension;
-        constexpr std::size_t fixed_channels = Costs::fixed_dimensions * per_dimension;
-        const std::size_t channels = fixed_channels > 0 ? fixed_channels : job_.dimensions * per_dimension;
-
-        const Word<T>* const words = job_.query + i * channels;
-        V held[Rows * fixed_channels + 1];
-        unrolled<Rows * fixed_channels>([&](std::size_t at) { held[at] = broadcast(words[at]); });
-        const auto query = [&](std::size_t at) { return fixed_channels > 0 ? held[at] : broadcast(words[at]); };
-
+        const QueryRows<Costs, Rows> query(job_.query, i, job_.dimensions);
+        const std::size_t channels = query.channels();
         const std::size_t begin = greater(live_begin_, i - lesser(i, job_.reach.below));
         const std::size_t end = lesser(job_.block.longest, i + Rows + job_.reach.above);
         if (begin >= end) return false;
@@ -66,25 +109,20 @@ private:
         V left[Rows];
         unrolled<Rows>([&](std::size_t r) { left[r] = V(far<T>); });
         V least(far<T>);
+        const int shift = static_cast<int>(job_.shift);
 
         std::size_t j = begin;
         while (j < end) {
-            const auto term = [&](std::size_t r, std::size_t first) {
-                return Costs::term([&](std::size_t c) { return query(r * channels + first + c); },
-                                   [&](std::size_t c) { return V::load_aligned(values + (first + c) * lanes); });
-            };
             V costs[Rows];
-            unrolled<Rows>([&](std::size_t r) { costs[r] = term(r, 0); });
-            for (std::size_t first = per_dimension; first < channels; first += per_dimension) {
-                unrolled<Rows>([&](std::size_t r) { costs[r] = Costs::add(costs[r], term(r, first)); });
-            }
+            query.costs_to(values, costs);
 
             slot += lanes;
             V up = V::load_aligned(slot);
             V diagonal = corner;
             corner = up;
             unrolled<Rows>([&](std::size_t r) {
-                V cost = Costs::finish(costs[r]);
+                V cost = costs[r];
+                if constexpr (Costs::of_boxes) cost = shift_right(cost, shift);
                 if constexpr (Fenced) cost = xsimd::max(cost, V::load_aligned(fence - r * lanes));
                 up = Costs::add(cost, xsimd::min(xsimd::min(diagonal, up), left[r]));
                 diagonal = left[r];

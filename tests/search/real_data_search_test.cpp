@@ -62,7 +62,10 @@ TEST_CASE("the UCR archive's published error rates", "[data]") {
     INFO(name);
     const DatasetPair data = read_ucr(name);
     const std::vector<std::string> row = published_row(name);
-    const auto published = [&](std::size_t column) { return Approx(std::stod(row.at(column))).margin(5e-5); };
+    const auto published = [&](std::size_t column) {
+        const std::string& cell = row.at(column);
+        return Approx(std::stod(cell.substr(cell.find('0')))).margin(5e-5);  // One starts with a no-break space.
+    };
     const int learned_percent = std::stoi(row.at(8).substr(row.at(8).find('(') + 1));
     CHECK(error_rate(data, Window::of_radius(0)) == published(7));
     CHECK(error_rate(data, Window::parse(std::to_string(learned_percent) + '%')) == published(8));
