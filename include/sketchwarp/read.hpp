@@ -92,7 +92,12 @@ void reconcile(Input& references, Input& queries, Comparison comparison, const N
 struct DatasetPair {
     Dataset references;
     Dataset queries;
+    /// Whether the labels are the course's class numbers, which `course_classes` names.
+    bool has_course_numbers = false;
 };
+
+/// Replaces the course's class numbers with their names, if the pair has them.
+void name_course_classes(DatasetPair& pair);
 
 /// Reads both and reconciles them. The notes of that step go to `query_options.notes`.
 DatasetPair read_pair(const std::filesystem::path& references, const std::filesystem::path& queries,

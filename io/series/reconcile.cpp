@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -22,13 +23,35 @@ void tell(const Notes& notes, std::string_view text) {
     if (notes) notes(text);
 }
 
+bool is_course_number(const std::string& label) {
+    return parse_count(label).value_or(course_classes.size()) < course_classes.size();
+}
+
+bool has_course_numbers(const Input& input) {
+    return input.formats.contains("course") && std::ranges::all_of(input.classes, [](const auto& label) {
+               return !is_number(label) || is_course_number(label);
+           });
+}
+
+Renaming course_names(const std::set<std::string>& labels) {
+    Renaming renaming;
+    for (const std::string& label : labels) {
+        if (is_course_number(label)) renaming[label] = course_classes[std::stoul(label)];
+    }
+    return renaming;
+}
+
+void rename_labels(Dataset& dataset, const Renaming& renaming) {
+    if (renaming.empty()) return;
+    for (std::size_t i = 0; i < dataset.size(); ++i) {
+        const auto found = renaming.find(dataset.label(i));
+        if (found != renaming.end()) dataset.set_label(i, found->second);
+    }
+}
+
 /// An empty new name takes the label away.
 void rename_classes(Input& input, const Renaming& renaming) {
-    if (renaming.empty()) return;
-    for (std::size_t i = 0; i < input.dataset.size(); ++i) {
-        const auto found = renaming.find(input.dataset.label(i));
-        if (found != renaming.end()) input.dataset.set_label(i, found->second);
-    }
+    rename_labels(input.dataset, renaming);
     for (const auto& [from, to] : renaming) input.classes.erase(from);
     for (const auto& [from, to] : renaming) input.classes.insert(to);
     input.classes.erase("");
@@ -119,16 +142,16 @@ void match_classes(Input& references, Input& queries, bool scored, const Notes& 
 }  // namespace
 
 bool name_course_classes(Input& input) {
-    if (!input.formats.contains("course")) return false;
-    Renaming renaming;
-    for (const std::string& label : input.classes) {
-        if (!is_number(label)) continue;
-        const std::size_t number = parse_count(label).value_or(course_classes.size());
-        if (number >= course_classes.size()) return false;
-        renaming[label] = course_classes[number];
-    }
-    rename_classes(input, renaming);
+    if (!has_course_numbers(input)) return false;
+    rename_classes(input, course_names(input.classes));
     return true;
+}
+
+void name_course_classes(DatasetPair& pair) {
+    if (!std::exchange(pair.has_course_numbers, false)) return;
+    for (Dataset* dataset : {&pair.references, &pair.queries}) {
+        rename_labels(*dataset, course_names({dataset->labels().begin(), dataset->labels().end()}));
+    }
 }
 
 void settle_classes(Input& input, const Notes& notes) {
@@ -167,7 +190,7 @@ DatasetPair read_pair(const std::filesystem::path& references, const std::filesy
     Input first = read_input(references, reference_options);
     Input second = read_input(queries, query_options);
     reconcile(first, second, comparison, query_options.notes);
-    return {std::move(first.dataset), std::move(second.dataset)};
+    return {std::move(first.dataset), std::move(second.dataset), has_course_numbers(first) && is_numbered(first)};
 }
 
 }  // namespace sketchwarp

@@ -325,7 +325,10 @@ TEST_CASE_METHOD(Pair, "classes get one label in references and queries") {
     CHECK(spelled(named.references) == "tree:1/2; The Eiffel Tower:3/4");
     CHECK(named.queries.label(0) == "The Eiffel Tower");
     CHECK(read(R"({"word":"tree","drawing":[[[1],[2]]]})", course, {}).queries.label(0) == "tree");
-    CHECK(read(course, course, {.labels = true}).references.label(1) == "7");
+    DatasetPair numbered = read(course, course, {.labels = true});
+    CHECK(numbered.references.label(1) == "7");
+    name_course_classes(numbered);
+    CHECK(spelled(numbered.queries) == "tree:1/2; The Eiffel Tower:3/4");
     CHECK(read(course, R"({"drawing":[[[1],[2]]]})", {.labels = true}).queries.label(0).empty());
 }
 
