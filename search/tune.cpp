@@ -173,17 +173,18 @@ std::vector<Window> whole_percent_windows() {
 Tuning tune(const Dataset& references, const Grid& grid, const Options& options, const Progress& progress) {
     if (references.size() < 2) fail("leave-one-out needs at least 2 references");
     if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
-    const std::set<std::size_t> ks(grid.ks.begin(), grid.ks.end());
-    if (*ks.begin() == 0) fail<UsageError>("k must be at least 1");
-    if (*ks.rbegin() >= references.size()) {
-        fail<UsageError>("k = {} is more than the {} other references", *ks.rbegin(), references.size() - 1);
+    const std::set<std::size_t, std::greater<>> ks(grid.ks.begin(), grid.ks.end());
+    const std::size_t largest_k = *ks.begin();
+    if (ks.contains(0)) fail<UsageError>("k must be at least 1");
+    if (largest_k >= references.size()) {
+        fail<UsageError>("k = {} is more than the {} other references", largest_k, references.size() - 1);
     }
     const Classes classes = classes_of_references(references);
     const std::vector<Window> windows = nested(grid.windows, references);
 
     // The first search counts as half of the work, and the other windows share the rest.
     constexpr std::size_t ticks = 1000;
-    LeaveOneOut neighbours(references, *ks.rbegin(), options);
+    LeaveOneOut neighbours(references, largest_k, options);
     Tuning tuning;
     for (std::size_t done = 0; done < windows.size(); ++done) {
         const Progress report = [&](std::size_t part, std::size_t whole) {
@@ -195,8 +196,8 @@ Tuning tune(const Dataset& references, const Grid& grid, const Options& options,
         const Window& window = windows[windows.size() - 1 - done];
         neighbours.narrow_to(window, window == windows.front(), report);
         report(1, 1);
-        for (auto k = ks.rbegin(); k != ks.rend(); ++k) {
-            tuning.trials.push_back({window, *k, neighbours.errors(*k, classes, grid.vote)});
+        for (const std::size_t k : ks) {
+            tuning.trials.push_back({window, k, neighbours.errors(k, classes, grid.vote)});
         }
     }
     std::ranges::reverse(tuning.trials);

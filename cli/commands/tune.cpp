@@ -27,7 +27,8 @@ plots::FigureFormat figure_format_of(const std::filesystem::path& path) {
 std::vector<Trial> best_for_each_k(const std::vector<Trial>& trials) {
     std::vector<Trial> best = trials;
     std::ranges::stable_sort(best, {}, [](const Trial& trial) { return std::pair(trial.k, trial.errors); });
-    best.erase(std::ranges::unique(best, {}, &Trial::k).begin(), best.end());
+    const auto same_k = [](const Trial& a, const Trial& b) { return a.k == b.k; };
+    best.erase(std::unique(best.begin(), best.end(), same_k), best.end());
     return best;
 }
 

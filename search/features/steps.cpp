@@ -181,7 +181,7 @@ void derivative(Track& track) {
 void quantise(Track& track, double factor) {
     // Truncating a positive number rounds it in vector code, where std::round would be a call for each value.
     for (double& value : track.edit()) {
-        value = static_cast<int>(std::min(254.0, std::max(0.0, value * factor + 127)) + 0.5) - 127;
+        value = static_cast<int>(std::min(254.0, std::max(0.0, value * factor + 127.5))) - 127;
     }
 }
 
