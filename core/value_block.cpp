@@ -19,12 +19,16 @@ constexpr std::size_t max_values = std::numeric_limits<std::ptrdiff_t>::max() / 
 /// From this capacity on, clearing a huge page costs less than the faults of small ones.
 constexpr std::size_t first_mapped = huge_page_values / 16;
 
+/// A virtual machine may have returned its free huge pages to the host, which makes them several times as slow to touch
+/// as small ones. This bounds that loss.
+constexpr std::size_t max_huge_bytes = 128 << 20;
+
 /// Moves a mapping of `old_bytes`, which may be 0, into a larger one. Returns null if memory is short.
 void* remap(void* old, std::size_t old_bytes, std::size_t bytes) {
     void* block = old_bytes == 0 ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                                  : mremap(old, old_bytes, bytes, MREMAP_MAYMOVE);
     if (block == MAP_FAILED) return nullptr;
-    madvise(block, bytes, MADV_HUGEPAGE);
+    madvise(block, bytes, bytes <= max_huge_bytes ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     return block;
 }
 #else
