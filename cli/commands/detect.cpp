@@ -11,6 +11,7 @@
 #include "core/parallel.hpp"
 #include "core/raster.hpp"
 #include "io/images/coco_writer.hpp"
+#include "io/json_string.hpp"
 #include "sketchwarp/cascade_file.hpp"
 #include "sketchwarp/image_file.hpp"
 
@@ -133,6 +134,8 @@ struct DetectJob {
     }
 
     void process(const Detector& detector, Item& item, const Progress& progress) const {
+        if (coco && !is_utf8(item.result.name))
+            fail("{}: JSON cannot hold a name that is not UTF-8", item.path.string());
         const Image image = read_image(item.path);
         item.result.size = {image.width, image.height};
         item.result.detections = detector.detect(image, options, progress);

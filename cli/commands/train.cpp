@@ -24,6 +24,9 @@ std::vector<Image> read_all(const std::vector<fs::path>& paths, const Read& read
     return images;
 }
 
+/// An output that cannot be written is better known now than after the first stage.
+void require_writable(const fs::path& path) { const AtomicFile never_committed(path); }
+
 /// D and F: the products of the rates of the first stages.
 StageRates overall_rates(const Cascade& cascade, std::size_t stages) {
     StageRates product{1, 1};
@@ -118,7 +121,7 @@ struct TrainJob {
         const auto positives =
             read_all(positive_paths, [&](const fs::path& path) { return read_positives(path, positive_options); });
         const auto backgrounds = read_all(background_paths, read_grey_images);
-        AtomicFile{output};  // An output that cannot be written is better known now than after a stage.
+        require_writable(output);
 
         const TrainingObserver observer{
             [&](const TrainingPlan& plan) { announce(plan, backgrounds.size()); },

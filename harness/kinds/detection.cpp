@@ -81,10 +81,13 @@ void measure(const Point& point, Trial& trial) {
 }
 
 void present(const plots::Sweep& sweep, plots::Page& page) {
+    // Time is no power of the scale factor, so it is drawn against its theory and not fitted.
+    if (sweep.varies("scale")) page.add(plots::curves(sweep, "scale", "seconds", plots::Log::y));
+    if (sweep.varied_numbers().empty() && !sweep.varies("isa")) {
+        page.add(plots::detail_curves(sweep, "stage", "surviving_share", plots::Log::y));
+        page.add(plots::bars(sweep, "features_a_window"));
+    }
     plots::present_scaling(sweep, page);
-    if (!sweep.varied_numbers().empty()) return;
-    page.add(plots::detail_curves(sweep, "stage", "surviving_share", plots::Log::y));
-    page.add(plots::bars(sweep, "features_a_window"));
 }
 
 }  // namespace
@@ -96,7 +99,11 @@ Kind detection_kind() {
                      {.name = "cascade", .label = "Cascade", .is_path = true},
                      {.name = "image", .label = "Image", .is_path = true},
                      threads_key(),
-                     {"scale", "Scale factor", "1.1", number_between(1.001, 10)},
+                     {.name = "scale",
+                      .label = "Scale factor",
+                      .fallback = "1.1",
+                      .check = number_between(1.001, 10),
+                      .fit = Key::Fit::none},
                      {"pixels", "Image size (pixels)", "", whole_number(1, max_image_pixels)}},
             .labels = {{"seconds", "Detection time (s)"},
                        {"boxes", "Boxes"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/fail.hpp"
 #include "core/raster.hpp"
@@ -106,13 +107,17 @@ std::vector<Image> cut_boxes(const fs::path& path, const PositiveOptions& option
     return patches;
 }
 
-/// Labelling tools save each image's boxes beside it, under its name.
+/// Files of boxes lie on their own or, as labelling tools save them, each beside its image and under its name.
 bool holds_boxes(const fs::path& folder) {
-    const std::vector<fs::path> files = list_folder(folder);
-    return std::ranges::none_of(files, is_image_name) || std::ranges::any_of(files, [](fs::path file) {
-               return is_image_name(file) &&
-                      (fs::exists(file.replace_extension(".xml")) || fs::exists(file.replace_extension(".txt")));
-           });
+    std::set<fs::path> image_stems;
+    std::vector<fs::path> box_stems;
+    for (const fs::path& file : list_folder(folder)) {
+        const std::string ending = lower_case(file.extension().string());
+        if (is_image_name(file)) image_stems.insert(file.stem());
+        if (ending == ".xml" || ending == ".txt") box_stems.push_back(file.stem());
+    }
+    return std::ranges::any_of(box_stems,
+                               [&](const fs::path& stem) { return image_stems.empty() || image_stems.contains(stem); });
 }
 
 }  // namespace

@@ -23,6 +23,15 @@ inline void blend_rows(const TileSource& source, Tap tap, std::uint16_t* __restr
     blend(span - block, block);
 }
 
+/// A tile reads a short piece of each row, a pattern that the CPU does not foresee.
+inline void prefetch_rows(const TileSource& source, Tap tap) {
+    const std::uint8_t* upper = source.pixels + static_cast<std::size_t>(tap.first) * source.width + source.left;
+    for (int x = 0; x < source.span; x += 64) {
+        __builtin_prefetch(upper + x);
+        if (tap.first + 1 < source.height) __builtin_prefetch(upper + source.width + x);
+    }
+}
+
 inline Words resized_pixels(const std::uint16_t* blended, const std::int32_t* firsts, const std::int32_t* weights) {
     const Words pairs = load_pairs(blended, firsts);
     const Words left = pairs & Words(0xffffU);
@@ -78,7 +87,9 @@ inline void integrate_tilted_row(const TileLayout& layout, int entries, const st
 /// Row 0 is left as it is: whatever it holds is added to a whole column, and cancels.
 template <int step>
 void integrate_rows(const TileLayout layout, const TileSource source, const TileBuffers buffers) {
+    constexpr int rows_ahead = 6;
     for (int y = 1; y <= source.rows; ++y) {
+        if (y + rows_ahead < source.rows) prefetch_rows(source, source.row_taps[y + rows_ahead]);
         blend_rows(source, source.row_taps[y - 1], buffers.blended);
         std::uint32_t* row = buffers.integrals + y * layout.row_length;
         std::uint32_t* kept_pixels = buffers.pixels + y % 2 * layout.row_length;
