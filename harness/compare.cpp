@@ -21,7 +21,9 @@ std::string_view judge(const Sample& before, const Sample& after, const std::str
     const plots::Spread b = after.spread(measure);
     const bool apart = a.high < b.low || b.high < a.low;
     if (!measure.ends_with("seconds")) return !apart ? "same" : a.median < b.median ? "more" : "less";
-    if (!apart || std::max(a.median, b.median) <= (1 + threshold) * std::min(a.median, b.median)) return "same";
+    const bool negligible = a.median < 0.01 * before.number("seconds") && b.median < 0.01 * after.number("seconds");
+    if (!apart || negligible) return "same";
+    if (std::max(a.median, b.median) <= (1 + threshold) * std::min(a.median, b.median)) return "same";
     if (std::min(before.rows.size(), after.rows.size()) < min_repetitions) return "too few repetitions";
     return a.median < b.median ? "slower" : "faster";
 }

@@ -146,12 +146,11 @@ private:
     PlannedSweep start_sweep(const Experiment& experiment, const Section& section) const {
         const Point control =
             single_values(choose({&experiment.config.top.settings, &section.settings, &overrides_}, controls_));
-        const PlannedSweep sweep{control.has("name") || experiment.config.sweeps.size() < 2
-                                     ? control.text("name")
-                                     : fmt::format("sweep {}", experiment.sweeps.size() + 1),
-                                 &*std::ranges::find(kinds_, control.text("kind"), &Kind::name),
-                                 control.count("repetitions"), control.number("min_seconds"),
-                                 control.text("exponents") == "true"};
+        PlannedSweep sweep{control.has("name") || experiment.config.sweeps.size() < 2
+                               ? control.text("name")
+                               : fmt::format("sweep {}", experiment.sweeps.size() + 1),
+                           &*std::ranges::find(kinds_, control.text("kind"), &Kind::name), control.count("repetitions"),
+                           control.number("min_seconds"), control.text("exponents") == "true"};
         if (std::ranges::find(experiment.sweeps, sweep.name, &PlannedSweep::name) != experiment.sweeps.end())
             fail("{}: another sweep is named '{}'", section.place, sweep.name);
         std::vector<Key> known = keys_of(*sweep.kind);

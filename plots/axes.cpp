@@ -21,7 +21,9 @@ std::vector<Tick> linear_ticks(double min, double max) {
     for (int i = 0; i <= 8; ++i) {
         const double position = (std::ceil(min / step - 1e-9) + i) * step;
         if (position > max + 1e-9 * step) break;
-        ticks.push_back({position, step >= 1 ? rounded(position) : fmt::format("{:g}", position)});
+        const std::string plain = step >= 1 ? rounded(position) : fmt::format("{:g}", position);
+        const bool is_long = position > 0 && (max < 1e-3 || step >= 1e6) && step > 1e-3 * max;
+        ticks.push_back({position, is_long ? power_of_ten(position) : plain});
     }
     return ticks;
 }

@@ -19,6 +19,8 @@ namespace {
 /// Colours that colour-blind readers tell apart. Each also has a mark of its own shape.
 constexpr std::array palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00",
                              "#56B4E9", "#000000", "#882255", "#999933", "#332288"};
+/// Lines without marks change their pattern after every five colours.
+constexpr std::array dashes{1, 5, 4};
 constexpr std::array shapes{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
 
 /// gnuplot escapes XML only in part, and cuts short a tick label with a %, so these pass through it as private-use
@@ -69,12 +71,12 @@ public:
             case FigureFormat::png:
                 return line(
                     "set terminal pngcairo size {:.0f},{:.0f} font 'DejaVu Sans,9' fontscale 3 linewidth 2.7 "
-                    "pointscale 2.7 noenhanced",
+                    "pointscale 3.6 noenhanced",
                     4 * width, 4 * height);
             case FigureFormat::pdf:
                 return line(
                     "set terminal pdfcairo size {}in,{}in font 'DejaVu Sans,9' fontscale 0.75 linewidth 1.2 "
-                    "pointscale 0.8 noenhanced",
+                    "pointscale 1 noenhanced",
                     width / 72, height / 72);
         }
     }
@@ -154,9 +156,10 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, const 
                      x_scale.share(mark.x) > 0.15 ? "right offset -0.6,0.6" : "left offset 1,0");
     }
     const std::string marks = fmt::format("pointtype {} pointsize 0.8", shapes[colour % shapes.size()]);
-    const std::array<std::string, 4> styles{"linespoints linewidth 1.6 " + marks,
-                                            fmt::format("lines linewidth 1.8 dashtype {}", 1 + colour / palette.size()),
-                                            "points " + marks, "lines linewidth 1.1 dashtype 2"};
+    const std::array<std::string, 4> styles{
+        "linespoints linewidth 1.6 " + marks,
+        fmt::format("lines linewidth 1.8 dashtype {}", dashes[colour / 5 % dashes.size()]), "points " + marks,
+        "lines linewidth 1.1 dashtype 2"};
     script.layer(whiskers, "with yerrorbars pointtype -1 " + ink);
     script.layer(rows, fmt::format("with {} {}", styles[static_cast<std::size_t>(curve.style)], ink), curve.name);
 }
@@ -195,6 +198,8 @@ void draw(Script& script, BarChart chart) {
                 values.push_back(chart.stacked ? ends[i] += bars.values[i] : bars.values[i]);
         }
     }
+    // A bar's length means most when it starts at 0, so the axis is logarithmic only if it must be.
+    if (!values.empty() && std::ranges::max(values) < 10 * std::ranges::min(values)) chart.axis.logarithmic = false;
     if (!chart.axis.logarithmic && std::ranges::none_of(values, [](double value) { return value < 0; }))
         chart.axis.min = chart.axis.min.value_or(0);
     const Scale scale = fit_scale(chart.axis, values, 0.1, chart.stacked ? 0 : 0.16);

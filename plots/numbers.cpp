@@ -33,9 +33,11 @@ std::string duration(double seconds) {
 
 std::string power_of_ten(double value) {
     constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    const std::string scientific = fmt::format("{:.0e}", value);
-    std::string text = scientific.starts_with('1') ? "10" : fmt::format("{}×10", scientific.front());
-    const int exponent = std::stoi(scientific.substr(2));
+    const std::string scientific = fmt::format("{:.3e}", value);
+    const std::string_view digits = std::string_view(scientific).substr(0, 5);
+    const std::string_view factor = digits.substr(0, digits.find_last_not_of("0.") + 1);
+    std::string text = factor == "1" ? "10" : fmt::format("{}×10", factor);
+    const int exponent = std::stoi(scientific.substr(6));
     for (const char digit : std::to_string(exponent)) text += digit == '-' ? "⁻" : raised[digit - '0'];
     return text;
 }

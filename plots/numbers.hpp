@@ -17,7 +17,7 @@ std::string percentage(double share);
 /// With the unit that suits it: 12.3 ns, 4.5 ms, 2.1 s.
 std::string duration(double seconds);
 
-/// One significant digit and a power of ten, such as 2×10⁻⁵.
+/// A positive number as up to four digits and a power of ten, such as 2.5×10⁻⁵.
 std::string power_of_ten(double value);
 
 }  // namespace sketchwarp::plots

@@ -127,8 +127,8 @@ public:
 
     void summarise(Page& page) const {
         const Names answers{
-            "The least sum of point distances along a warping path: D(i, j) = d(i, j) + the least of the three cells "
-            "before it.",
+            sentences({"The least sum of point distances along a warping path.",
+                       "D(i, j) = d(i, j) + the least of the three cells before it."}),
             sentences({"Bottom-up, in Θ(mn) time and, with one row, Θ(min(m, n)) space.",
                        tally(fits_of(lengths_), "in m and n")}),
             sentences({"Θ(Nql + k log k) at best, and Θ(Nql + N log k) at worst.", tally(fits_of(sizes_), "in N")}),

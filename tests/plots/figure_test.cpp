@@ -64,7 +64,7 @@ TEST_CASE("numbers are rounded for reading") {
     CHECK(duration(0.99999) == "1 s");
     CHECK(duration(2.5e-5) == "25 µs");
     CHECK(two_places(-0.001) == "0.00");
-    CHECK(power_of_ten(2e-5) == "2×10⁻⁵");
+    CHECK(power_of_ten(2.05e-5) == "2.05×10⁻⁵");
     CHECK(power_of_ten(1e12) == "10¹²");
 }
 
