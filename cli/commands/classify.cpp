@@ -52,7 +52,7 @@ struct ClassifyJob {
 
     void run() {
         check_arguments();
-        const DatasetPair pair = data.read(references_path, tests_path, features.comparison(true));
+        DatasetPair pair = data.read(references_path, tests_path, features.comparison(true));
         classes = classes_of_references(pair.references);
         search(pair);
         const auto labels = pair.queries.labels();
@@ -65,9 +65,11 @@ struct ClassifyJob {
             print_errors(labels);
         }
         if (!predictions_path.empty()) write_predictions(labels);
-        if (pictures.wanted() && unlabelled == labels.size()) {
+        if (!pictures.wanted()) return;
+        name_course_classes(pair);
+        if (unlabelled == labels.size()) {
             pictures.draw_search(pair.references, pair.queries, result);
-        } else if (pictures.wanted()) {
+        } else {
             draw_mistakes(pair);
         }
     }
@@ -129,7 +131,8 @@ struct ClassifyJob {
     }
 
     void draw_mistakes(const DatasetPair& pair) const {
-        const std::vector<std::string> predicted = predict(result, result.k, classes, vote);
+        const std::vector<std::string> predicted =
+            predict(result, result.k, classes_of_references(pair.references), vote);
         pictures.write("mistakes", plots::mistakes_scene(pair.references, pair.queries, result, predicted));
         std::vector<std::string> known_truth;
         std::vector<std::string> known_predicted;

@@ -112,6 +112,7 @@ def test_the_gallery_has_a_row_for_each_mistake(program, sketches, tmp_path):
     texts = captions(tmp_path / "mistakes.svg")
     assert texts[0] == f"{count} of 100 wrong at k = 3"
     assert sum(" as " in text for text in texts) == count
+    assert not texts[1].isdigit()
     assert len(texts) == 1 + count * 4 * 2
     assert len(list(tmp_path.glob("confusion*.png"))) == 1
 
