@@ -143,7 +143,7 @@ void number_colours(std::span<Image> masks) {
     if (std::ranges::all_of(masks, [](const Image& mask) { return mask.channels == 1; })) return;
     std::unordered_map<std::uint32_t, std::uint8_t> values{{0, 0}};
     for (Image& mask : masks) {
-        const Image rgb = to_rgb(std::move(mask));
+        const Image rgb = to_rgb(mask);
         mask = Image::filled(rgb.width, rgb.height);
         for (std::size_t i = 0; i < mask.pixels.size(); ++i) {
             const std::uint32_t colour = rgb.pixels[3 * i] << 16 | rgb.pixels[3 * i + 1] << 8 | rgb.pixels[3 * i + 2];
@@ -168,7 +168,7 @@ Scores score_masks(Image truth, Image result, const MaskOptions& options) {
     std::array<Image, 2> both{std::move(truth), std::move(result)};
     if (!options.threshold) number_colours(both);
     if (!options.regions) {
-        for (Image& mask : both) mask = binary_mask(to_grey(std::move(mask)), options.threshold);
+        for (Image& mask : both) mask = binary_mask(to_grey(mask), options.threshold);
     }
     const MaskPair masks(std::move(both[0]), std::move(both[1]));
     Scores scores;
@@ -183,8 +183,8 @@ Scores score_masks(Image truth, Image result, const MaskOptions& options) {
     return scores;
 }
 
-std::vector<Scores> score_regions(Image image, std::vector<Image> segmentations) {
-    const Image grey = to_grey(std::move(image));
+std::vector<Scores> score_regions(const Image& image, std::vector<Image> segmentations) {
+    const Image grey = to_grey(image);
     for (Image& regions : segmentations) number_colours({&regions, 1});
     const Image majority = majority_mask(segmentations);
     std::vector<Scores> lists(segmentations.size());

@@ -258,11 +258,11 @@ struct ScoreRegions {
     }
 
     void run() {
-        Image picture = read_image(image);
+        const Image picture = read_image(image);
         std::vector<Image> segmentations;
         for (const fs::path& path : paths) segmentations.push_back(read_mask(path, true));
         const std::vector<Scores> scores =
-            naming_files(image.string(), [&] { return score_regions(std::move(picture), std::move(segmentations)); });
+            naming_files(image.string(), [&] { return score_regions(picture, std::move(segmentations)); });
         ScoreReport report;
         report.scores = mean_scores(scores);
         for (std::size_t i = 0; i < paths.size(); ++i) report.classes.push_back({paths[i].string(), scores[i]});

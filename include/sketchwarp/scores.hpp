@@ -77,6 +77,6 @@ struct MaskOptions {
 Scores score_masks(Image truth, Image result, const MaskOptions& options = {});
 
 /// Scores each segmentation of an image without a truth: alone, and against the others if there are any.
-std::vector<Scores> score_regions(Image image, std::vector<Image> segmentations);
+std::vector<Scores> score_regions(const Image& image, std::vector<Image> segmentations);
 
 }  // namespace sketchwarp

@@ -14,7 +14,8 @@ constexpr std::size_t pieces_a_thread = 8;
 /// The next comma that seems to part two objects.
 std::size_t find_cut(std::string_view text, std::size_t from) {
     for (std::size_t end = text.find("},", from); end != npos; end = text.find("},", end + 1)) {
-        if (trim(text.substr(end + 2)).starts_with('{')) return end + 1;
+        const std::size_t next = text.find_first_not_of(" \t\r\n", end + 2);
+        if (next != npos && text[next] == '{') return end + 1;
     }
     return npos;
 }
