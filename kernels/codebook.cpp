@@ -63,11 +63,16 @@ Codebook::Codebook(const Dataset& references)
     }
 }
 
-void Codebook::encode(Series series, std::uint16_t* codes) const {
-    for_each_phase(series.values.size(), low_.size(),
-                   [&, values = series.values.data()](std::size_t at, std::size_t phase) {
-                       codes[at] = static_cast<std::uint16_t>(static_cast<int>(position(values[at], phase)));
-                   });
+void Codebook::encode_references(std::span<const double> values, std::uint16_t* codes) const {
+    for_each_phase(values.size(), low_.size(), [&](std::size_t at, std::size_t phase) {
+        codes[at] = static_cast<std::uint16_t>(static_cast<int>((values[at] - low_[phase]) * scale_));
+    });
+}
+
+void Codebook::encode_query(Series query, std::uint16_t* codes) const {
+    for_each_phase(query.values.size(), low_.size(), [&](std::size_t at, std::size_t phase) {
+        codes[at] = static_cast<std::uint16_t>(static_cast<int>(position(query.values[at], phase)));
+    });
 }
 
 bool Codebook::encode_offsets(Series query, std::uint16_t* offsets) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sketchwarp/dataset.hpp"
@@ -34,7 +35,9 @@ public:
         return at_least_zero < top ? at_least_zero : top;
     }
 
-    void encode(Series series, std::uint16_t* codes) const;
+    /// Takes whole points of the references, which need no clamping.
+    void encode_references(std::span<const double> values, std::uint16_t* codes) const;
+    void encode_query(Series query, std::uint16_t* codes) const;
 
     /// If the query is integers too, and against any reference each difference fits 16 signed bits and each point's
     /// sum of them 16 unsigned bits, writes its offsets from `low`, modulo 2^16, and returns true.

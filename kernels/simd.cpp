@@ -60,7 +60,7 @@ private:
         const auto write = [&, shift = codebook_->integer_shift()](std::size_t position, Code* values,
                                                                    std::size_t stride) {
             const Series reference = references_[order_[position]];
-            codebook_->encode(reference, codes.data());
+            codebook_->encode_references(reference.values, codes.data());
             for (std::size_t at = 0; at < reference.values.size(); ++at) values[at * stride] = codes[at] >> shift;
         };
         packed_.emplace(std::move(lengths), lanes_of<Code>(routines_), std::vector<Code>(references_.dimensions()),

@@ -34,9 +34,7 @@ public:
         Searcher searcher{*this,
                           work,
                           {routines_, codebook_, options_, references_.dimensions(), box_width_},
-                          {routines_, references_, codebook_, options_, work},
-                          {},
-                          {}};
+                          {routines_, references_, codebook_, options_, work}};
         for (const Part& part : parts_) {
             searcher.blocks.clear();
             for (std::size_t b = share.index; b < part.boxes.size(); b += share.count) searcher.blocks.push_back(b);
@@ -65,32 +63,37 @@ private:
         BoxFilter<T> boxes;
         Refiner refiner;
         /// This share's blocks of the current part.
-        std::vector<std::size_t> blocks;
-        std::vector<Candidate> candidates;
+        std::vector<std::size_t> blocks{};
+        std::vector<Candidate> pilots{};
+        std::vector<Candidate> candidates{};
 
         void search(const Part& part, Series query, NeighbourQueue& queue) {
             boxes.set_query(query);
-            if (queue.size() == queue.capacity()) {
-                refiner.start(query, part.chunk, queue, infinity);
-                return search_blocks(part, blocks, {});
-            }
-            // With no cutoff yet, take one from the references nearest to the query in length.
-            const std::size_t count = pilot_blocks(queue.capacity());
-            const auto last_length = [&](std::size_t b) {
-                return part.chunk.lengths()[b * boxes.lanes() + part.boxes[b].used_lanes - 1];
-            };
-            const std::size_t centre =
-                std::ranges::lower_bound(blocks, query.length(), {}, last_length) - blocks.begin();
-            const std::size_t first = std::min(centre - std::min(centre, count / 2), blocks.size() - count);
+            // With no cutoff yet, a pilot search among the references nearest to the query in length finds one.
             const std::span all(blocks);
-            refiner.start(query, part.chunk, queue, ceiling(part, all.subspan(first, count), query, queue.capacity()));
-            search_blocks(part, all.subspan(first, count), {});
-            if (count < all.size()) search_blocks(part, all.first(first), all.subspan(first + count));
+            const std::span pilot =
+                queue.size() < queue.capacity() ? choose_pilot(part, query, queue.capacity()) : all.first(0);
+            refiner.start(query, part.chunk, queue, ceiling(part, pilot, query, queue.capacity()));
+            pilots.clear();
+            filter(part, pilot, pilots);
+            const std::span left_by_pilot = refiner.settle_promising(pilots);
+            if (pilot.size() == all.size()) return refiner.settle(left_by_pilot);
+
+            candidates.clear();
+            filter(part, {all.begin(), pilot.begin()}, candidates);
+            candidates.insert(candidates.end(), left_by_pilot.begin(), left_by_pilot.end());
+            filter(part, {pilot.end(), all.end()}, candidates);
+            refiner.settle(refiner.settle_promising(candidates));
         }
 
-        std::size_t pilot_blocks(std::size_t k) const {
+        std::span<std::size_t> choose_pilot(const Part& part, Series query, std::size_t k) {
             constexpr std::size_t fewest_references = 1024;
-            return std::min(std::max(fewest_references, 8 * k) / boxes.lanes(), blocks.size());
+            const std::size_t count = std::min(std::max(fewest_references, 8 * k) / boxes.lanes(), blocks.size());
+            const auto first_length = [&](std::size_t b) { return part.chunk.lengths()[b * boxes.lanes()]; };
+            const std::size_t centre =
+                std::ranges::lower_bound(blocks, query.length(), {}, first_length) - blocks.begin();
+            return std::span(blocks).subspan(std::min(centre - std::min(centre, count / 2), blocks.size() - count),
+                                             count);
         }
 
         /// The k-th least cost of a few straight paths, which the k-th distance cannot exceed.
@@ -108,15 +111,10 @@ private:
             return costs[k - 1];
         }
 
-        void search_blocks(const Part& part, std::span<const std::size_t> shorter,
-                           std::span<const std::size_t> longer) {
+        void filter(const Part& part, std::span<const std::size_t> chosen, std::vector<Candidate>& survivors) {
             boxes.set_cutoff(refiner.cutoff());
-            candidates.clear();
-            for (const auto range : {shorter, longer}) {
-                for (const std::size_t b : range)
-                    boxes.filter(part.chunk, part.boxes[b], b * boxes.lanes(), candidates, work);
-            }
-            refiner.refine(candidates);
+            for (const std::size_t b : chosen)
+                boxes.filter(part.chunk, part.boxes[b], b * boxes.lanes(), survivors, work);
         }
     };
 

@@ -16,7 +16,7 @@ struct Neighbour {
     double distance = infinity;
     std::size_t index = 0;
 
-    auto operator<=>(const Neighbour&) const = default;
+    auto operator<=>(const Neighbour&) const = default;  // NOLINT(modernize-use-nullptr): misread by clang-tidy 14
 };
 
 /// Keeps the k least neighbours that it is offered, in any order, as a binary heap with the worst on top.

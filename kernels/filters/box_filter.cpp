@@ -1,6 +1,6 @@
 #include "kernels/filters/box_filter.hpp"
 
-#include <utility>
+#include <functional>
 
 namespace sketchwarp {
 namespace {
@@ -8,8 +8,7 @@ namespace {
 /// Which box takes the points left over. The choice moves every later border, and boxes are smallest when borders fall
 /// on long steps, such as the pen's jumps.
 template <class Value>
-std::size_t widest_box(const Value* values, std::size_t boxes, std::size_t left_over, std::size_t dimensions,
-                       std::size_t width) {
+std::size_t widest_box(const Value* values, std::size_t boxes, std::size_t left_over, auto dimensions, auto width) {
     using Sum = std::common_type_t<Value, std::int64_t>;
     const auto step_to = [&](std::size_t point) {
         Sum step = 0;
@@ -28,25 +27,30 @@ std::size_t widest_box(const Value* values, std::size_t boxes, std::size_t left_
     return best;
 }
 
-/// Calls `use(dimension, low, high)` for each dimension of each box in turn.
+/// Calls `use(dimension, low, high)` for each dimension of each box in turn, on the values as `convert` gives them.
 template <class Value>
-void for_each_side(const Value* values, std::size_t length, std::size_t dimensions, std::size_t width, auto use) {
+void for_each_side(const Value* values, std::size_t length, auto dimensions, auto width, auto convert, auto use) {
+    const auto enclose_next = [&](auto points) {
+        for (std::size_t d = 0; d < dimensions; ++d) {
+            auto low = convert(values[d]);
+            auto high = low;
+            for (std::size_t point = 1; point < points; ++point) {
+                low = std::min(low, convert(values[point * dimensions + d]));
+                high = std::max(high, convert(values[point * dimensions + d]));
+            }
+            use(d, low, high);
+        }
+        values += points * dimensions;
+    };
     const std::size_t boxes = box_count(length, width);
     const std::size_t widest_points = length - (boxes - 1) * width;
     const std::size_t widest =
         widest_points > width ? widest_box(values, boxes, widest_points - width, dimensions, width) : 0;
     for (std::size_t box = 0; box < boxes; ++box) {
-        const std::size_t points = box == widest ? widest_points : width;
-        for (std::size_t d = 0; d < dimensions; ++d) {
-            Value low = values[d];
-            Value high = low;
-            for (std::size_t point = 1; point < points; ++point) {
-                low = std::min(low, values[point * dimensions + d]);
-                high = std::max(high, values[point * dimensions + d]);
-            }
-            use(d, low, high);
-        }
-        values += points * dimensions;
+        if (box == widest)
+            enclose_next(widest_points);
+        else
+            enclose_next(width);
     }
 }
 
@@ -70,13 +74,21 @@ PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size
     for (std::size_t d = 0; d < dimensions; ++d) padding.insert(padding.end(), {far<T>, 0});
 
     const auto write = [&](std::size_t position, T* values, std::size_t stride) {
-        const auto store = [&values, stride](std::size_t /*d*/, std::uint16_t low, std::uint16_t high) {
-            constexpr unsigned dropped_bits = 16 - 8 * sizeof(T);
-            T* const side = std::exchange(values, values + 2 * stride);
-            side[0] = low >> dropped_bits;
-            side[stride] = high >> dropped_bits;
+        const auto high_bits = [](unsigned code) { return code >> (16 - 8 * sizeof(T)); };
+        const auto store = [values, stride](std::size_t /*d*/, unsigned low, unsigned high) mutable {
+            values[0] = low;
+            values[stride] = high;
+            values += 2 * stride;
         };
-        for_each_side(chunk.codes(position), chunk.lengths()[position], dimensions, width, store);
+        const auto box = [&](auto... shape) {
+            for_each_side(chunk.codes(position), chunk.lengths()[position], shape..., high_bits, store);
+        };
+        // Sketches have two dimensions and two points a box. As constants, those halve the time to index them.
+        constexpr std::integral_constant<std::size_t, 2> two;
+        if (dimensions == two && width == two)
+            box(two, two);
+        else
+            box(dimensions, width);
     };
     return {std::move(counts), lanes, padding, write};
 }
@@ -111,12 +123,14 @@ void BoxFilter<T>::set_query(Series query) {
     query_length_ = query.length();
     const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * units_a_code, 0.0) : 1;
     words_.clear();
-    for_each_side(query.values.data(), query_length_, dimensions_, width_, [&](std::size_t d, double low, double high) {
-        const double top = std::min<double>(codebook_.position(high, d) * units_a_code, far<T>);
-        const auto whole = static_cast<T>(top);
-        words_.push_back(to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_a_code - spread, 0.0))));
-        words_.push_back(to_word<T>(whole + (whole < top)));
-    });
+    for_each_side(query.values.data(), query_length_, dimensions_, width_, std::identity(),
+                  [&](std::size_t d, double low, double high) {
+                      const double top = std::min<double>(codebook_.position(high, d) * units_a_code, far<T>);
+                      const auto whole = static_cast<T>(top);
+                      words_.push_back(
+                          to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_a_code - spread, 0.0))));
+                      words_.push_back(to_word<T>(whole + (whole < top)));
+                  });
     sweeper_.set_query(words_.data(), box_count(query_length_, width_));
 }
 

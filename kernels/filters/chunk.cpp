@@ -6,21 +6,14 @@ namespace sketchwarp {
 
 Chunk::Chunk(const Dataset& references, std::size_t first, std::size_t last, const Codebook& codebook)
     : indices_(sorted_by_length(references, first, last)), lengths_(size()), starts_(size()) {
-    std::vector<std::uint32_t> position_of(size());
-    std::size_t total = 0;
+    const std::span values(references[first].point(0), references[last - 1].point(references.length(last - 1)));
     for (std::size_t position = 0; position < size(); ++position) {
-        position_of[indices_[position] - first] = position;
         lengths_[position] = references.length(indices_[position]);
-        starts_[position] = total;
-        total += lengths_[position] * references.dimensions();
+        starts_[position] = references[indices_[position]].values.data() - values.data();
     }
-    // The longest comes last, so only a gather's rounding reads past the end.
-    constexpr std::size_t spare = 8;
-    std::uint16_t* const codes = codes_.reserve(total + spare);
-    std::fill_n(codes + total, spare, 0);
-    for (std::size_t index = first; index < last; ++index) {
-        codebook.encode(references[index], codes + starts_[position_of[index - first]]);
-    }
+    const std::size_t spare = lengths_.back() * references.dimensions() + 8;
+    codebook.encode_references(values, codes_.reserve(values.size() + spare));
+    std::fill_n(codes_.data() + values.size(), spare, 0);
 }
 
 }  // namespace sketchwarp

@@ -80,7 +80,7 @@ std::span<Candidate> Refiner::still_in_reach(std::span<Candidate> candidates) {
     return candidates.first(kept);
 }
 
-void Refiner::refine(std::span<Candidate> candidates) {
+std::span<Candidate> Refiner::settle_promising(std::span<Candidate> candidates) {
     const std::size_t missing = queue_->capacity() - queue_->size();
     if (missing > 0 && !codes_.is_exact(cutoff())) {
         // The code filter takes its scale from the cutoff, so it needs a real one.
@@ -88,15 +88,18 @@ void Refiner::refine(std::span<Candidate> candidates) {
         confirm(promising_);
         candidates = still_in_reach(candidates);
     }
-    const std::size_t promising = (2 * queue_->capacity() + codes_.lanes() - 1) / codes_.lanes() * codes_.lanes();
-    if (candidates.size() > promising) {
-        candidates = split_off_least(candidates, promising, cutoff(), promising_);
-        filter_and_confirm(promising_);
-        if (worth_sorting(candidates)) {
-            candidates = still_in_reach(candidates);
-            sort_by_bound(candidates);
-        }
+    const std::size_t whole_batches = (2 * queue_->capacity() + codes_.lanes() - 1) / codes_.lanes() * codes_.lanes();
+    if (candidates.size() <= whole_batches) {
+        filter_and_confirm(candidates);
+        return {};
     }
+    candidates = split_off_least(candidates, whole_batches, cutoff(), promising_);
+    filter_and_confirm(promising_);
+    return still_in_reach(candidates);
+}
+
+void Refiner::settle(std::span<Candidate> candidates) {
+    if (!candidates.empty() && worth_sorting(candidates)) sort_by_bound(candidates);
     filter_and_confirm(candidates);
 }
 

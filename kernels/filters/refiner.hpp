@@ -21,8 +21,12 @@ public:
 
     double cutoff() const { return std::min(ceiling_, queue_->cutoff()); }
 
-    /// The candidates come in order of length, and are reordered.
-    void refine(std::span<Candidate> candidates);
+    /// Settles the candidates with the least bounds, at least k. Returns those of the others that are still within the
+    /// cutoff, in their order.
+    std::span<Candidate> settle_promising(std::span<Candidate> candidates);
+
+    /// Settles them all. They come in order of length, and may be reordered.
+    void settle(std::span<Candidate> candidates);
 
 private:
     /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
