@@ -2,7 +2,8 @@
 
     python benchmarks/recognition.py errors choices speed page tune --data DIR
 
-Every choice of k is made by leave-one-out on the references. The exit status is 1 if a target is missed.
+Every choice of k is made by leave-one-out on the references. The baseline for speed is `--kernel early-abandon`, or
+with --baseline a program as in search.py. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -37,9 +38,20 @@ CHOICES = [
 ]
 
 
+def least_seconds(*command: object) -> float:
+    """Of the whole process, in three runs."""
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run(list(map(str, command)), capture_output=True, check=True)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
 @dataclass
 class Bench:
     program: Path
+    baseline: Path | None
     data: Path
     scratch: Path
 
@@ -50,13 +62,7 @@ class Bench:
         )
 
     def seconds(self, *arguments: object) -> float:
-        """Of the whole process on one core: the least of three runs."""
-        times = []
-        for _ in range(3):
-            start = time.perf_counter()
-            self.rows(*arguments, "--threads", 1)
-            times.append(time.perf_counter() - start)
-        return min(times)
+        return least_seconds(self.program, *arguments, "--threads", 1)
 
     def best(self, references: Path, *arguments: object) -> dict[str, str]:
         return next(row for row in self.rows("tune", references, *arguments) if row["best"] == "1")
@@ -108,9 +114,13 @@ def choices(bench: Bench) -> bool:
 
 
 def speed(bench: Bench) -> bool:
-    """Against the plain way: raw points, scalar code, and a pair given up once a whole row passes the cutoff."""
-    search = "search", *bench.course("trainingsetverylarge"), "-k", 5
-    plain, sketch = bench.seconds(*search, "--kernel", "early-abandon"), bench.seconds(*search, "--features", "sketch")
+    """Against a plain search of the raw points."""
+    files = bench.course("trainingsetverylarge")
+    sketch = bench.seconds("search", *files, "-k", 5, "--features", "sketch")
+    if bench.baseline:
+        plain = least_seconds(bench.baseline, *files, 5, "mean-abs", -1)
+    else:
+        plain = bench.seconds("search", *files, "-k", 5, "--kernel", "early-abandon")
     print(f"plain {plain:.2f} s, sketch {sketch:.3f} s: {plain / sketch:.1f} times as fast")
     return plain / sketch >= 20
 
@@ -166,9 +176,10 @@ def main() -> int:
     parser.add_argument("jobs", nargs="+", choices=jobs)
     parser.add_argument("--data", type=Path, default=os.environ.get("SKETCHWARP_DATA", ROOT / "data"))
     parser.add_argument("--program", type=Path, default=ROOT / "build/release/sketchwarp")
+    parser.add_argument("--baseline", type=Path)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.program, options.data, Path(scratch))
+        bench = Bench(options.program, options.baseline, options.data, Path(scratch))
         missed = [name for name in options.jobs if not jobs[name](bench)]
     print(f"missed: {', '.join(missed)}" if missed else "every target is met")
     return 1 if missed else 0
