@@ -5,21 +5,15 @@ file(READ ${page} html)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/page.inc CONTENT "R\"html(@html@)html\"\n" @ONLY)
 
 # cpp-httplib brings OpenSSL, which would add 2 ms to the start of every command. Only `serve` loads this module.
-include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 add_library(sketchwarp_http MODULE ${CMAKE_CURRENT_LIST_DIR}/serve/module/listen.cpp)
 sketchwarp_compile_settings(sketchwarp_http)
-target_link_libraries(sketchwarp_http PRIVATE PkgConfig::httplib)
+target_link_libraries(sketchwarp_http PRIVATE httplib::httplib)
 set_target_properties(sketchwarp_http PROPERTIES PREFIX "" OUTPUT_NAME sketchwarp-http
                                                  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-get_target_property(program_sources sketchwarp_cli SOURCES)
-list(FILTER program_sources EXCLUDE REGEX "/serve/module/[^/]*$")
-set_property(TARGET sketchwarp_cli PROPERTY SOURCES ${program_sources})
 add_dependencies(sketchwarp_cli sketchwarp_http)
 target_link_libraries(sketchwarp_cli PRIVATE ${CMAKE_DL_LIBS})
 
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/sketchwarp)
 set_property(SOURCE ${CMAKE_CURRENT_LIST_DIR}/serve/http.cpp PROPERTY COMPILE_DEFINITIONS
              SKETCHWARP_MODULE_FOLDER="${module_folder}")
-install(TARGETS sketchwarp_http LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/sketchwarp)
+install(TARGETS sketchwarp_http LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/sketchwarp COMPONENT program)

@@ -6,6 +6,8 @@ function(sketchwarp_compile_settings target)
   # A fused multiply-add rounds differently, and results must not depend on the instruction set.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
                                            -fno-semantic-interposition)
+  # Keeps fmt::format in <fmt/core.h> from fmt 12.2 on. With Debian's fmt that header is much the quicker to compile.
+  target_compile_definitions(${target} PRIVATE $<$<VERSION_GREATER_EQUAL:${fmt_VERSION},12>:FMT_DEPRECATED_HEAVY_CORE>)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

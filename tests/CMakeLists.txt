@@ -7,6 +7,7 @@ target_link_libraries(test_support PUBLIC Catch2::Catch2 fmt::fmt OpenMP::OpenMP
 
 # One program a module. Cases tagged [data] live in real_data*.cpp and run apart, so that a skip shows.
 set(modules harness plots search vision metrics io kernels core)
+list(TRANSFORM modules PREPEND sketchwarp_ OUTPUT_VARIABLE libraries)
 foreach(module IN LISTS modules)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(NOT sources)
@@ -16,10 +17,7 @@ foreach(module IN LISTS modules)
   sketchwarp_compile_settings(${module}_tests)
   target_compile_options(${module}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
   target_compile_definitions(${module}_tests PRIVATE SKETCHWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${module}_tests PRIVATE test_support)
-  foreach(library IN LISTS modules)
-    target_link_libraries(${module}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:sketchwarp_${library}>)
-  endforeach()
+  target_link_libraries(${module}_tests PRIVATE test_support ${libraries})
   add_test(NAME ${module} COMMAND ${module}_tests "~[data]")
   if(sources MATCHES "/real_data[^/]*\\.cpp")
     add_test(NAME ${module}-real-data COMMAND ${module}_tests "[data]")
@@ -29,3 +27,16 @@ endforeach()
 
 add_test(NAME cli COMMAND ${SKETCHWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT SKETCHWARP_PROGRAM=$<TARGET_FILE:sketchwarp_cli>)
+
+# Installs into a folder of its own, and builds examples/consumer against that alone.
+string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags)
+add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(installed PROPERTIES ENVIRONMENT
+                     "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${${flags}};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+
+if(SKETCHWARP_PYTHON)
+  add_test(NAME python COMMAND Python::Interpreter -m pytest -q -rs -p no:cacheprovider
+                               ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;SKETCHWARP_PROGRAM=$<TARGET_FILE:sketchwarp_cli>")
+endif()

@@ -1,0 +1,33 @@
+# Everything that builds, runs and tests sketchwarp, without root. docs/install.md has the commands.
+name: sketchwarp
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - benchmark
+  - cli11
+  - cpp-httplib
+  - eigen
+  - fast_float
+  - fmt
+  - libjpeg-turbo
+  - libpng
+  - pugixml
+  - simdjson
+  - tomlplusplus
+  - xsimd
+  - zlib
+  - gnuplot
+  # The Python package.
+  - python
+  - pip
+  - nanobind
+  - numpy
+  # The tests.
+  - catch2
+  - pytest
+  - scikit-learn

@@ -1,0 +1,205 @@
+// Data sets, their readers, DTW, search and the vote.
+#include "core/fail.hpp"
+#include "python/native/bindings.hpp"
+#include "sketchwarp/dtw.hpp"
+#include "sketchwarp/features.hpp"
+#include "sketchwarp/generate.hpp"
+#include "sketchwarp/read.hpp"
+#include "sketchwarp/vote.hpp"
+
+namespace sketchwarp::python {
+namespace {
+
+using Name = std::optional<std::string_view>;
+
+/// A view of a C-ordered float64 array of one or two axes. The buffer protocol is several times quicker to enter than
+/// nb::ndarray, which matters to a call of a microsecond.
+class SeriesView {
+public:
+    explicit SeriesView(nb::handle array) {
+        if (PyObject_GetBuffer(array.ptr(), &buffer_, PyBUF_ND) != 0) throw nb::python_error();
+    }
+    SeriesView(const SeriesView&) = delete;
+    SeriesView& operator=(const SeriesView&) = delete;
+    ~SeriesView() { PyBuffer_Release(&buffer_); }
+
+    Series get() const {
+        return {{static_cast<const double*>(buffer_.buf), buffer_.len / sizeof(double)},
+                buffer_.ndim == 2 ? static_cast<std::size_t>(buffer_.shape[1]) : 1};
+    }
+
+private:
+    Py_buffer buffer_{};
+};
+
+Dataset make_dataset(const In<double, 2>& points, const In<std::int64_t>& lengths,
+                     const std::optional<In<std::uint8_t>>& stroke_starts) {
+    const std::size_t dimensions = points.shape(1);
+    Dataset data(dimensions, stroke_starts ? Dataset::Kind::sketches : Dataset::Kind::series);
+    const nb::gil_scoped_release released;
+    data.reserve(lengths.size(), points.shape(0));
+    const auto flags = stroke_starts ? span_of(*stroke_starts) : std::span<const std::uint8_t>();
+    const std::size_t available = stroke_starts ? std::min(points.shape(0), flags.size()) : points.shape(0);
+    for (const std::size_t length : span_of(lengths)) {
+        const std::size_t first = data.points();
+        if (length > available - first) fail("series {} reaches past the last point", data.size());
+        data.add(span_of(points).subspan(first * dimensions, length * dimensions), {},
+                 stroke_starts ? flags.subspan(first, length) : flags);
+    }
+    return data;
+}
+
+auto points_of(const Dataset& data) {
+    return nb::ndarray<nb::numpy, const double>(data.values().data(), {data.points(), data.dimensions()});
+}
+
+nb::object lengths_of(const Dataset& data) {
+    std::vector<std::int64_t> lengths(data.size());
+    for (std::size_t i = 0; i < data.size(); ++i) lengths[i] = data.length(i);
+    return to_numpy(std::move(lengths));
+}
+
+nb::object stroke_starts_of(const Dataset& data) {
+    std::vector<std::uint8_t> flags;
+    for (std::size_t i = 0; i < data.size(); ++i)
+        flags.insert(flags.end(), data.stroke_starts(i).begin(), data.stroke_starts(i).end());
+    return to_numpy(std::move(flags));
+}
+
+/// Reads one path, or references and queries that must suit each other. Returns the data sets and the notes.
+nb::tuple read(const std::vector<std::filesystem::path>& paths, std::optional<std::size_t> limit, Name label_column,
+               std::optional<std::size_t> dimensions, std::string_view missing, std::string_view features) {
+    std::vector<std::string> notes;
+    ReadOptions options{.limit = limit, .dimensions = dimensions, .missing = parse_missing(missing)};
+    if (label_column) options.label_column = parse_label_column(*label_column);
+    options.notes = [&notes](std::string_view note) { notes.emplace_back(note); };
+
+    nb::list datasets;
+    if (paths.size() == 2) {
+        const Comparison comparison{.positions = !Features::parse(features).normalises(), .labels = true};
+        DatasetPair pair = without_gil([&] { return read_pair(paths[0], paths[1], options, options, comparison); });
+        datasets.append(std::move(pair.references));
+        datasets.append(std::move(pair.queries));
+    } else {
+        datasets.append(without_gil([&] { return read_dataset(paths.at(0), options); }));
+    }
+    return nb::make_tuple(datasets, to_texts(notes));
+}
+
+void make_options(Options* place, Name cost, std::string_view window, std::string kernel, Name isa,
+                  std::size_t threads) {
+    new (place) Options{.cost = cost ? std::optional(parse_cost(*cost)) : std::nullopt,
+                        .window = Window::parse(window),
+                        .kernel = std::move(kernel),
+                        .isa = isa ? std::optional(parse_isa(*isa)) : std::nullopt,
+                        .threads = threads};
+}
+
+double distance(nb::handle a, nb::handle b, const Options& options, double cutoff) {
+    const SeriesView first(a);
+    const SeriesView second(b);
+    // Winning the GIL back from a busy thread would take far longer than a small pair does.
+    constexpr std::size_t most_products_under_gil = 40'000;
+    if (first.get().values.size() * second.get().values.size() <= most_products_under_gil)
+        return dtw(first.get(), second.get(), options, cutoff);
+    return without_gil([&] { return dtw(first.get(), second.get(), options, cutoff, interruptions()); });
+}
+
+nb::tuple path(nb::handle a, nb::handle b, const Options& options) {
+    const SeriesView first(a);
+    const SeriesView second(b);
+    const auto steps = without_gil([&] { return warping_path(first.get(), second.get(), options, interruptions()); });
+    std::vector<std::int64_t> pairs;
+    pairs.reserve(2 * steps.size());
+    for (const PathStep& step : steps) {
+        pairs.push_back(step.i);
+        pairs.push_back(step.j);
+    }
+    return nb::make_tuple(to_numpy(std::move(pairs)), column<double>(steps, &PathStep::cost));
+}
+
+void fill_matrix(const Dataset& a, const Dataset& b, const Options& options,
+                 const nb::ndarray<double, nb::c_contig, nb::device::cpu>& matrix) {
+    if (matrix.size() != a.size() * b.size()) fail("the matrix has the wrong size");
+    const nb::gil_scoped_release released;
+    const RowSink sink = [next = matrix.data()](std::span<const double> rows) mutable {
+        next = std::ranges::copy(rows, next).out;
+    };
+    &a == &b ? distance_matrix(a, options, sink, interruptions())
+             : distance_matrix(a, b, options, sink, interruptions());
+}
+
+nb::tuple neighbours_of(const SearchResult& result) {
+    return nb::make_tuple(column<double>(result.neighbours, &Neighbour::distance),
+                          column<std::int64_t>(result.neighbours, &Neighbour::index));
+}
+
+/// A row of shares for each query. `class_of` gives each reference a number below `class_count`.
+nb::object shares_of(const SearchResult& result, const In<std::size_t>& class_of, std::size_t class_count,
+                     std::string_view vote_name) {
+    const Classes classes{std::vector<std::string>(class_count), vector_of(class_of)};
+    const Vote vote = parse_vote(vote_name);
+    std::vector<double> shares;
+    for (std::size_t query = 0; query * result.k < result.neighbours.size(); ++query) {
+        const std::vector<double> row = vote_shares(result.of(query), classes, vote);
+        shares.insert(shares.end(), row.begin(), row.end());
+    }
+    return to_numpy(std::move(shares));
+}
+
+void bind_data(nb::module_& module) {
+    const auto released = nb::call_guard<nb::gil_scoped_release>();
+    nb::class_<Dataset>(module, "Dataset")
+        .def("__len__", &Dataset::size)
+        .def("dimensions", &Dataset::dimensions)
+        .def("are_sketches", [](const Dataset& data) { return data.kind() == Dataset::Kind::sketches; })
+        .def("points", points_of, nb::rv_policy::reference_internal)
+        .def("lengths", lengths_of)
+        .def("select",
+             [](const Dataset& data, const In<std::size_t>& indices) { return data.select(span_of(indices)); })
+        .def("stroke_starts", stroke_starts_of)
+        .def("labels", [](const Dataset& data) { return to_texts(data.labels()); });
+    module.def("make_dataset", make_dataset, nb::arg(), nb::arg(), nb::arg().none());
+    module.def("generate", generate_sketches, released);
+    module.def("read", read, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg());
+    nb::class_<Features>(module, "Features")
+        .def("__init__", [](Features* place, std::string_view text) { new (place) Features(Features::parse(text)); })
+        .def("is_raw", &Features::is_raw)
+        .def("apply", &Features::apply, released);
+}
+
+void bind_search(nb::module_& module) {
+    const auto released = nb::call_guard<nb::gil_scoped_release>();
+    nb::class_<SearchResult>(module, "SearchResult").def("neighbours", neighbours_of).def("shares", shares_of);
+    nb::class_<Index>(module, "Index")
+        .def(
+            "__init__",
+            [](Index* place, const Dataset& references, const Options& options) {
+                without_gil([&] { new (place) Index(references, options); });
+            },
+            nb::keep_alive<1, 2>())
+        .def("cost", [](const Index& index) { return name_of(index.options().cost); })
+        .def(
+            "search",
+            [](const Index& index, const Dataset& queries, std::size_t k) {
+                // An empty list has no dimensions of its own.
+                const Dataset none(index.references().dimensions());
+                return index.search(queries.empty() ? none : queries, k, interruptions());
+            },
+            released);
+    module.def("label_ranks", [](const std::vector<std::string>& names) { return find_classes(names).of; });
+}
+
+}  // namespace
+
+void bind_series(nb::module_& module) {
+    bind_data(module);
+    nb::class_<Options>(module, "Options")
+        .def("__init__", make_options, nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+    module.def("dtw", distance);
+    module.def("path", path);
+    module.def("fill_matrix", fill_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());
+    bind_search(module);
+}
+
+}  // namespace sketchwarp::python

@@ -1,0 +1,44 @@
+"""Exact DTW search, Viola-Jones detection and their measures.
+
+A series is an array of shape (length,) or (length, dimensions). The scikit-learn classifier is in
+`sketchwarp.classifier`, which is not imported here because scikit-learn is optional and slow to load.
+"""
+
+import os
+
+from . import _native
+from ._data import Dataset, Sketch, generate, read, read_pair
+from ._detection import Detections, detect
+from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
+from ._images import read_image
+from ._native import Error, UsageError
+from ._scores import Boxes, Curve, Report, score_detections, score_labels, score_masks
+
+__version__ = _native.version
+__all__ = [
+    "Boxes",
+    "Curve",
+    "Dataset",
+    "Detections",
+    "Error",
+    "Index",
+    "Neighbours",
+    "Report",
+    "Sketch",
+    "UsageError",
+    "WarpingPath",
+    "detect",
+    "dtw",
+    "generate",
+    "matrix",
+    "path",
+    "read",
+    "read_image",
+    "read_pair",
+    "score_detections",
+    "score_labels",
+    "score_masks",
+]
+
+# A forked child would wait for ever on GNU OpenMP's threads, which only its parent has.
+os.register_at_fork(before=_native.end_threads)

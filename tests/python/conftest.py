@@ -1,0 +1,33 @@
+import csv
+import io
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(7)
+
+
+@pytest.fixture
+def program(tmp_path):
+    """Runs the program in the test's folder, and returns the rows of CSV that it prints."""
+    path = os.environ.get("SKETCHWARP_PROGRAM") or shutil.which("sketchwarp")
+
+    def run(*arguments):
+        result = subprocess.run([path, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        return list(csv.DictReader(io.StringIO(result.stdout)))
+
+    return run
+
+
+@pytest.fixture
+def sketch_files(program, tmp_path):
+    program("generate", "--count", 300, "--seed", 1, "-o", "references.txt")
+    program("generate", "--count", 60, "--seed", 2, "-o", "queries.txt")
+    return tmp_path / "references.txt", tmp_path / "queries.txt"

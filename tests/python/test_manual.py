@@ -1,0 +1,28 @@
+"""Runs the `python` blocks of docs/python.md, in order, in an empty folder."""
+
+import re
+from pathlib import Path
+
+import pytest
+import sketchwarp
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def test_the_examples_run(sketch_files, tmp_path, monkeypatch):
+    pytest.importorskip("sklearn")
+    try:
+        sketchwarp._native.find_cascade(sketchwarp._native.default_cascade)
+    except sketchwarp.Error as error:
+        pytest.skip(str(error))
+    (tmp_path / "photo.pgm").write_bytes(b"P5 64 64 255\n" + bytes(range(256)) * 16)
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.MULTILINE | re.DOTALL)
+    assert blocks
+    exec("".join(blocks), {})
+
+
+def test_the_stubs_name_what_the_module_has():
+    stubs = Path(sketchwarp.__file__).with_name("_native.pyi").read_text()
+    declared = set(re.findall(r"^(?:class |def |(?=\w+: (?:str|int)$))(\w+)", stubs, re.MULTILINE))
+    assert declared == {name for name in vars(sketchwarp._native) if not name.startswith("_")}
