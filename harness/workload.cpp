@@ -43,8 +43,8 @@ void find_course(Point& point, Context& context) {
         point.files = {{"references", files[small ? 0 : 1]}, {"queries", files[2]}};
         return;
     }
-    context.remarks.insert(
-        fmt::format("The course files are not in {}, so generated sketches stand in for them", folder.string()));
+    context.remarks.insert(fmt::format(
+        "The course files are not in the folder '{}', so generated sketches stand in for them", folder.string()));
     point.set("workload", "generated");
     point.set("published_error_rate", "");
     set_default(point, "N", small ? 1000 : 10'000);
