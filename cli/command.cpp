@@ -27,7 +27,7 @@ CLI::Option* add_option(CLI::App& app, const std::string& names, const Arguments
 }
 
 int report(int status, std::string_view cause) {
-    note(fmt::format("sketchwarp: {}", cause));
+    complain(cause);
     return status;
 }
 

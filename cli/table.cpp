@@ -1,7 +1,6 @@
 #include "cli/table.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -22,10 +21,7 @@ std::string shown(const Cell& cell) {
 
 void Table::declare(Arguments& arguments) { arguments.flag("--csv", csv_, "Print CSV, even on a terminal"); }
 
-bool Table::is_csv() const {
-    static const bool on_terminal = isatty(STDOUT_FILENO) != 0;
-    return csv_ || !on_terminal;
-}
+bool Table::is_csv() const { return csv_ || !output_is_terminal(); }
 
 void Table::add(std::vector<Cell> row) {
     if (!is_csv()) return rows_.push_back(std::move(row));

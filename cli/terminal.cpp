@@ -16,6 +16,13 @@ constexpr std::string_view clear_line = "\r\033[K";
 
 bool shows_progress() { return isatty(STDERR_FILENO) != 0; }
 
+bool notes_are_muted = false;
+bool terminal_is_disregarded = false;
+
+void print_on_error_stream(std::string_view line) {
+    fmt::print(stderr, "{}{}\n", shows_progress() ? clear_line : "", printable(line));
+}
+
 [[noreturn]] void fail_to_print() { fail("cannot write to standard output: {}", std::strerror(errno)); }
 
 }  // namespace
@@ -27,7 +34,20 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
-void note(std::string_view line) { fmt::print(stderr, "{}{}\n", shows_progress() ? clear_line : "", printable(line)); }
+void note(std::string_view line) {
+    if (!notes_are_muted) print_on_error_stream(line);
+}
+
+void mute_notes() { notes_are_muted = true; }
+
+void complain(std::string_view cause) { print_on_error_stream(fmt::format("sketchwarp: {}", cause)); }
+
+bool output_is_terminal() {
+    static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+    return is_terminal && !terminal_is_disregarded;
+}
+
+void disregard_terminal() { terminal_is_disregarded = true; }
 
 void print(std::string_view text) {
     if (!text.empty() && std::fwrite(text.data(), text.size(), 1, stdout) != 1) fail_to_print();

@@ -16,6 +16,18 @@ std::string printable(std::string_view text);
 /// Prints one line on standard error.
 void note(std::string_view line);
 
+/// Drops all later notes, in a process that would only repeat another's.
+void mute_notes();
+
+/// Prints the cause of a failure on standard error, muted or not.
+void complain(std::string_view cause);
+
+/// Whether a person reads standard output.
+bool output_is_terminal();
+
+/// Makes `output_is_terminal` false. mpirun gives each rank a terminal, wherever its own output goes.
+void disregard_terminal();
+
 /// Writes to standard output. Throws Error if that fails.
 void print(std::string_view text);
 

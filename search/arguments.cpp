@@ -9,6 +9,11 @@ KernelOptions resolve(const Options& options, Cost default_cost) {
     return {options.cost.value_or(default_cost), options.window, choose_isa(options.isa)};
 }
 
+void require_valid_k(std::size_t k, std::size_t references) {
+    if (k == 0) fail<UsageError>("k must be at least 1");
+    if (k > references) fail<UsageError>("k = {} is more than the {} references", k, references);
+}
+
 void require_same_dimensions(std::size_t first, std::size_t second) {
     if (first != second)
         fail("mismatched dimensions: points of {} cannot be compared with points of {}", first, second);

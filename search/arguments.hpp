@@ -10,6 +10,9 @@ namespace sketchwarp {
 /// Throws UsageError for an instruction set that this CPU lacks.
 KernelOptions resolve(const Options& options, Cost default_cost);
 
+/// Throws UsageError unless 1 <= k <= references.
+void require_valid_k(std::size_t k, std::size_t references);
+
 /// Throws Error if they differ.
 void require_same_dimensions(std::size_t first, std::size_t second);
 

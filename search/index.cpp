@@ -53,20 +53,31 @@ Index::Index(const Dataset& references, const Options& options, const Kernel& ke
     prepared_ = kernel.prepare(references, options_);
 }
 
+void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions) {
+    for (Neighbour& neighbour : result.neighbours) neighbour.distance /= divisor(cost, dimensions);
+}
+
 SearchResult Index::search(const Dataset& queries, std::size_t k, const Progress& progress) const {
-    require_same_dimensions(queries.dimensions(), references_->dimensions());
-    return search(views_of(queries), k, progress);
+    SearchResult result = search_sums(queries, k, progress);
+    sums_to_distances(result, options_.cost, queries.dimensions());
+    return result;
 }
 
 std::vector<Neighbour> Index::search(Series query, std::size_t k) const {
     require_same_dimensions(query.dimensions, references_->dimensions());
     require_finite_points(query.values, query.dimensions, 0);
-    return search(std::span(&query, 1), k, {}).neighbours;
+    SearchResult result = search_sums(std::span(&query, 1), k, {});
+    sums_to_distances(result, options_.cost, query.dimensions);
+    return std::move(result.neighbours);
 }
 
-SearchResult Index::search(std::span<const Series> queries, std::size_t k, const Progress& progress) const {
-    if (k == 0) fail<UsageError>("k must be at least 1");
-    if (k > references_->size()) fail<UsageError>("k = {} is more than the {} references", k, references_->size());
+SearchResult Index::search_sums(const Dataset& queries, std::size_t k, const Progress& progress) const {
+    require_same_dimensions(queries.dimensions(), references_->dimensions());
+    return search_sums(views_of(queries), k, progress);
+}
+
+SearchResult Index::search_sums(std::span<const Series> queries, std::size_t k, const Progress& progress) const {
+    require_valid_k(k, references_->size());
     if (queries.empty()) return {k, {}, {}};
 
     std::size_t query_points = 0;
@@ -92,12 +103,10 @@ SearchResult Index::search(std::span<const Series> queries, std::size_t k, const
     };
     parallel_for(plan.tiles * plan.shares, threads_, search_tile, progress);
 
-    const double divide_by = divisor(options_.cost, references_->dimensions());
-    for (std::size_t q = 0; q < queries.size(); ++q) {
+    for (std::size_t q = 0; plan.shares > 1 && q < queries.size(); ++q) {
         Neighbour* const own = &found[q * slots];
-        if (plan.shares > 1) std::partial_sort(own, own + k, own + slots);
-        for (std::size_t rank = 0; rank < k; ++rank)
-            found[q * k + rank] = {own[rank].distance / divide_by, own[rank].index};
+        std::partial_sort(own, own + k, own + slots);
+        if (q > 0) std::copy_n(own, k, &found[q * k]);
     }
     found.resize(queries.size() * k);
 

@@ -22,11 +22,16 @@ std::string_view name_of(Vote vote) { return vote_names[static_cast<std::size_t>
 
 Vote parse_vote(std::string_view name) { return static_cast<Vote>(find_name("vote", name, vote_names)); }
 
-Classes classes_of_references(const Dataset& references) {
+void require_labels(const Dataset& references, Shard shard) {
     const auto labels = references.labels();
-    const auto missing = std::ranges::find(labels, std::string());
-    if (missing != labels.end()) fail("reference {} has no label, so it cannot vote", missing - labels.begin());
-    return find_classes(labels);
+    const std::size_t missing = std::ranges::find(labels, std::string()) - labels.begin();
+    if (missing < labels.size())
+        fail("reference {} has no label, so it cannot vote", missing * shard.count + shard.index);
+}
+
+Classes classes_of_references(const Dataset& references) {
+    require_labels(references);
+    return find_classes(references.labels());
 }
 
 std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {

@@ -5,6 +5,7 @@
 #include "cli/dtw_options.hpp"
 #include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
+#include "cli/sharded_search.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
@@ -30,7 +31,7 @@ struct ClassifyJob {
     Table table;
 
     Classes classes;
-    SearchResult result;
+    SearchResult voters;
     double seconds = 0;
 
     void declare(Arguments& arguments) {
@@ -52,9 +53,15 @@ struct ClassifyJob {
 
     void run() {
         check_arguments();
-        DatasetPair pair = data.read(references_path, tests_path, features.comparison(true));
-        classes = classes_of_references(pair.references);
-        search(pair);
+        const Cluster cluster;
+        require_drawable(cluster, pictures);
+        DatasetPair pair = data.read(references_path, tests_path, features.comparison(true), cluster.shard());
+        require_labels(pair.references, cluster.shard());
+        const std::optional<Findings> found = search(cluster, pair);
+        if (!found) return;
+        classes = found->classes;
+        voters = found->voters();
+
         const auto labels = pair.queries.labels();
         const std::size_t unlabelled = std::ranges::count(labels, std::string());
         if (unlabelled == labels.size()) {
@@ -68,9 +75,9 @@ struct ClassifyJob {
         if (!pictures.wanted()) return;
         name_course_classes(pair);
         if (unlabelled == labels.size()) {
-            pictures.draw_search(pair.references, pair.queries, result);
+            pictures.draw_search(pair.references, pair.queries, found->result);
         } else {
-            draw_mistakes(pair);
+            draw_mistakes(pair, found->result);
         }
     }
 
@@ -83,21 +90,22 @@ struct ClassifyJob {
         for (const auto& input : {references_path, tests_path}) refuse_to_replace_input(input, predictions_path);
     }
 
-    void search(const DatasetPair& pair) {
+    std::optional<Findings> search(const Cluster& cluster, const DatasetPair& pair) {
         const auto start = std::chrono::steady_clock::now();
         const Operands operands = features.prepare(pair.references, pair.queries, options);
-        result = Index(operands.references, operands.options)
-                     .search(operands.queries, std::ranges::max(ks), ProgressLine("classifying"));
+        std::optional<Findings> found = search_shards(cluster, operands, std::ranges::max(ks));
         seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        note(fmt::format("{} tests, {} references, features {}, {} vote, {}", pair.queries.size(),
-                         pair.references.size(), features.features().text(), name_of(vote),
-                         describe(operands.options)));
+        if (found) {
+            note(fmt::format("{} tests, {} references, features {}, {} vote, {}", pair.queries.size(),
+                             found->references, features.features().text(), name_of(vote), describe(operands.options)));
+        }
+        return found;
     }
 
     void print_errors(std::span<const std::string> labels) {
         table.add({"k", "errors", "total", "error_rate", "seconds"});
         for (const std::size_t k : ks) {
-            const auto [errors, total] = count_errors(labels, predict(result, k, classes, vote));
+            const auto [errors, total] = count_errors(labels, predict(voters, k, classes, vote));
             table.add({k, errors, total, static_cast<double>(errors) / total, seconds});
         }
         table.finish();
@@ -107,7 +115,7 @@ struct ClassifyJob {
         table.add({"k", "query", "predicted"});
         for (const std::size_t k : ks) {
             std::size_t query = 0;
-            for (const std::string& label : predict(result, k, classes, vote)) table.add({k, query++, label});
+            for (const std::string& label : predict(voters, k, classes, vote)) table.add({k, query++, label});
         }
         table.finish();
     }
@@ -123,14 +131,14 @@ struct ClassifyJob {
         for (const std::string& name : classes.names) row.emplace_back("score_for_" + name);
         write(row);
         for (std::size_t query = 0; query < labels.size(); ++query) {
-            row = {labels[query], classes.names[winner(result.of(query), classes, vote)]};
-            for (const double share : vote_shares(result.of(query), classes, vote)) row.emplace_back(share);
+            row = {labels[query], classes.names[winner(voters.of(query), classes, vote)]};
+            for (const double share : vote_shares(voters.of(query), classes, vote)) row.emplace_back(share);
             write(row);
         }
         file.commit();
     }
 
-    void draw_mistakes(const DatasetPair& pair) const {
+    void draw_mistakes(const DatasetPair& pair, const SearchResult& result) const {
         const std::vector<std::string> predicted =
             predict(result, result.k, classes_of_references(pair.references), vote);
         pictures.write("mistakes", plots::mistakes_scene(pair.references, pair.queries, result, predicted));

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "io/series/npy_writer.hpp"
 #include "sketchwarp/dtw.hpp"
+#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -63,7 +64,7 @@ struct Matrix {
         if (ending() != ".npy" && ending() != ".csv")
             fail<UsageError>("{}: the output must end in .npy or .csv", output->string());
         for (const std::filesystem::path& input : {rows_path, columns_path.value_or(rows_path)})
-            require_distinct(*output, input);
+            refuse_to_replace_input(input, *output);
     }
 
     void write(const Operands& operands) {

@@ -1,9 +1,8 @@
-#include "sketchwarp/search.hpp"
-
 #include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
 #include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
+#include "cli/sharded_search.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
@@ -35,22 +34,27 @@ struct Search {
     }
 
     void run() {
-        DatasetPair pair = data.read(references_path, queries_path, features.comparison());
+        const Cluster cluster;
+        require_drawable(cluster, pictures);
+        DatasetPair pair = data.read(references_path, queries_path, features.comparison(), cluster.shard());
         if (only_query) pair.queries = select_series(pair.queries, *only_query, queries_path);
         const Operands operands = features.prepare(pair.references, pair.queries, options);
-        const SearchResult result =
-            Index(operands.references, operands.options).search(operands.queries, k, ProgressLine("searching"));
+        const std::optional<Findings> found = search_shards(cluster, operands, k);
+        if (!found) return;
 
         const std::size_t first_number = only_query.value_or(0);
         table.add({"query", "rank", "index", "label", "distance"});
         for (std::size_t q = 0; q < pair.queries.size(); ++q) {
-            for (std::size_t rank = 0; const auto [distance, index] : result.of(q)) {
-                table.add({first_number + q, ++rank, index, pair.references.label(index), distance});
+            for (std::size_t rank = 0; rank < k; ++rank) {
+                const auto [distance, index] = found->result.of(q)[rank];
+                table.add({first_number + q, rank + 1, index, found->label(q, rank), distance});
             }
         }
         table.finish();
-        pictures.draw_search(pair.references, pair.queries, result, first_number);
-        note(fmt::format("{} in {} references: {}", pair.queries.size(), pair.references.size(),
+        if (pictures.wanted()) name_course_classes(pair);
+        pictures.draw_search(pair.references, pair.queries, found->result, first_number);
+        note(fmt::format("{} {}, {} references, features {}, {}", pair.queries.size(),
+                         pair.queries.size() == 1 ? "query" : "queries", found->references, features.features().text(),
                          describe(operands.options)));
     }
 };

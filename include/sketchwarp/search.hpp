@@ -25,6 +25,9 @@ struct SearchResult {
     std::span<const Neighbour> of(std::size_t query) const { return std::span(neighbours).subspan(query * k, k); }
 };
 
+/// Divides the sums of `Index::search_sums` as the cost asks.
+void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions);
+
 /// References prepared once and searched many times, from any number of threads.
 /// Every kernel, instruction set and thread count gives the same result, bit for bit.
 class Index {
@@ -39,13 +42,17 @@ public:
     SearchResult search(const Dataset& queries, std::size_t k, const Progress& progress = {}) const;
     std::vector<Neighbour> search(Series query, std::size_t k) const;
 
+    /// The same, but for merging with other searches: mean-abs is left undivided, since dividing can round two
+    /// different sums to a tie. `sums_to_distances` finishes the result.
+    SearchResult search_sums(const Dataset& queries, std::size_t k, const Progress& progress = {}) const;
+
     const Dataset& references() const { return *references_; }
     const KernelOptions& options() const { return options_; }
     /// The memory that the index holds beside the references.
     std::size_t bytes() const { return prepared_->bytes(); }
 
 private:
-    SearchResult search(std::span<const Series> queries, std::size_t k, const Progress& progress) const;
+    SearchResult search_sums(std::span<const Series> queries, std::size_t k, const Progress& progress) const;
 
     const Dataset* references_;
     KernelOptions options_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sketchwarp/labels.hpp"
+#include "sketchwarp/read.hpp"
 #include "sketchwarp/search.hpp"
 
 namespace sketchwarp {
@@ -22,6 +23,9 @@ std::string_view name_of(Vote vote);
 
 /// Throws UsageError for an unknown name.
 Vote parse_vote(std::string_view name);
+
+/// Throws an Error that names a reference without a label, by its index in the input that the shard was taken from.
+void require_labels(const Dataset& references, Shard shard = {});
 
 /// The classes of a set of references. Throws Error if one of them has no label.
 Classes classes_of_references(const Dataset& references);

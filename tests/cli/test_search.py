@@ -86,7 +86,7 @@ def test_a_matrix_is_the_same_in_every_form(program, sketches, tmp_path):
 
 def test_a_matrix_never_replaces_its_input(program, tmp_path):
     np.save(tmp_path / "x.npy", np.eye(3))
-    assert "would replace an input" in program.error("matrix", tmp_path / "x.npy", "-o", tmp_path / "x.npy", status=2)
+    assert "is part of the input" in program.error("matrix", tmp_path / "x.npy", "-o", tmp_path / "x.npy", status=2)
     assert np.load(tmp_path / "x.npy").tolist() == np.eye(3).tolist()
 
 

@@ -1,0 +1,61 @@
+"""sketchwarp-mpi, with all ranks on this machine."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+LOOPBACK = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
+
+
+@pytest.fixture
+def mpirun(program):
+    path = Path(program.path).with_name("sketchwarp-mpi")
+    if not path.exists():
+        pytest.skip("built without SKETCHWARP_MPI")
+
+    def run(*groups):
+        """Each group is a number of ranks and their arguments."""
+        command = ["mpirun", "--allow-run-as-root", "--oversubscribe", *LOOPBACK]
+        for ranks, *arguments in groups:
+            command += ["-n", ranks, path, *arguments, ":"]
+        return subprocess.run(list(map(str, command[:-1])), capture_output=True, text=True, timeout=120)
+
+    return run
+
+
+@pytest.fixture
+def sketches(program, tmp_path):
+    paths = tmp_path / "references.txt", tmp_path / "queries.txt"
+    for path, count in zip(paths, (500, 20), strict=True):
+        program.run("generate", "-n", count, "--seed", count, "-o", path)
+    return paths
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3])
+def test_the_output_is_that_of_one_process(program, mpirun, sketches, tmp_path, ranks):
+    search = ["search", *sketches, "-k", 200]
+    assert mpirun([ranks, *search]).stdout == program.run(*search).stdout
+
+    classify = ["classify", *sketches, "-k", 4, "--features", "sketch", "--predictions"]
+    shared = mpirun([ranks, *classify, tmp_path / "shared.csv"]).stdout
+    alone = program.run(*classify, tmp_path / "alone.csv").stdout
+    assert shared.rsplit(",", 1)[0] == alone.rsplit(",", 1)[0]  # The last cell is the time taken.
+    assert (tmp_path / "shared.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
+
+
+def test_sums_that_divide_to_a_tie_and_a_rank_with_no_references(program, mpirun, tmp_path):
+    larger, smaller = 1.5000000000000004, 1.5000000000000002
+    assert larger / 3 == smaller / 3
+    (tmp_path / "references.csv").write_text(f"a,{larger},0,0\nb,{smaller},0,0\n")
+    (tmp_path / "query.csv").write_text("a,0,0,0\n")
+    search = ["search", tmp_path / "references.csv", tmp_path / "query.csv", "-k2", "--dimensions=3", "--cost=mean-abs"]
+    assert [row["label"] for row in program.rows(*search)] == ["b", "a"]
+    assert mpirun([3, *search]).stdout == program.run(*search).stdout
+
+
+def test_a_rank_that_fails_ends_the_job_with_its_cause(mpirun, sketches, tmp_path):
+    result = mpirun([2, "search", *sketches], [1, "search", tmp_path / "absent.txt", sketches[1]])
+    assert result.returncode == 1
+    assert "absent.txt" in result.stderr
+    assert result.stdout == ""
