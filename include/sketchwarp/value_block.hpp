@@ -6,7 +6,7 @@
 namespace sketchwarp {
 
 /// A Dataset's storage: an array of doubles that grows without being copied, so that reading a stream of unknown
-/// length never needs the memory twice, and that lies in huge pages, which spare most page faults.
+/// length never needs the memory twice.
 class ValueBlock {
 public:
     ValueBlock() = default;
