@@ -1,8 +1,3 @@
-if(NOT SKETCHWARP_TESTS)
-  return()
-endif()
-enable_testing()
-
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)

@@ -1,6 +1,5 @@
 sketchwarp_list_sources(kinds kinds.inc)
-sketchwarp_module(harness sketchwarp_plots $<TARGET_NAME_IF_EXISTS:sketchwarp_search>
-                  $<TARGET_NAME_IF_EXISTS:sketchwarp_vision> $<TARGET_NAME_IF_EXISTS:sketchwarp_metrics> sketchwarp_io
+sketchwarp_module(harness sketchwarp_plots sketchwarp_search sketchwarp_vision sketchwarp_metrics sketchwarp_io
                   sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark tomlplusplus::tomlplusplus
                   Eigen3::Eigen ZLIB::ZLIB)
 
