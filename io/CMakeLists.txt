@@ -1,3 +1,2 @@
-find_library(SKETCHWARP_CSV_LIBRARY csv REQUIRED)
 sketchwarp_module(io sketchwarp_core fmt::fmt FastFloat::fast_float simdjson::simdjson pugixml::pugixml ZLIB::ZLIB
-                  PNG::PNG JPEG::JPEG OpenMP::OpenMP_CXX ${SKETCHWARP_CSV_LIBRARY})
+                  PNG::PNG JPEG::JPEG OpenMP::OpenMP_CXX)

@@ -1,7 +1,5 @@
 #include "io/table_reader.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -55,50 +53,66 @@ bool may_group_thousands(std::string_view number, std::size_t mark) {
            std::ranges::all_of(number.substr(mark + 1), is_digit);
 }
 
-/// One row through libcsv, which may take several lines if a quoted cell holds line ends.
+/// One row with quotes, which takes several lines if a quoted cell holds line ends. Within a quoted cell, two quotes
+/// stand for one, and a lone one is text unless it ends the cell.
 class QuotedRow {
 public:
-    QuotedRow(char separator, char quote, std::string& text) : text_(text) {
-        csv_init(&parser_, 0);
-        csv_set_delim(&parser_, separator);
-        csv_set_quote(&parser_, quote);
-        csv_set_space_func(&parser_, separator == ' ' ? is_never_space : nullptr);
+    QuotedRow(char separator, char quote, std::string& text) : separator_(separator), quote_(quote), text_(text) {
         text_.clear();
     }
-    QuotedRow(const QuotedRow&) = delete;
-    QuotedRow& operator=(const QuotedRow&) = delete;
-    ~QuotedRow() { csv_free(&parser_); }
 
     /// Returns whether the row is now whole.
     bool add_line(std::string_view line) {
         bytes_ += line.size() + 1;
-        csv_set_blk_size(&parser_, bytes_);
-        text_.reserve(bytes_);
-        for (const std::string_view part : {line, std::string_view("\n")}) {
-            if (csv_parse(&parser_, part.data(), part.size(), end_cell, end_row, this) != part.size()) {
-                throw std::bad_alloc();
-            }
+        for (;; line.remove_prefix(1)) {
+            if (!open_) start_cell(line);
+            while (open_ && !line.empty()) take_quoted(line);
+            if (open_) break;
+            take_up_to(separator_, line);
+            cell_ends_.push_back(text_.size());
+            if (line.empty()) return true;
         }
-        return whole_;
+        text_ += '\n';
+        return false;
     }
 
     std::size_t bytes() const { return bytes_; }
     const std::vector<std::size_t>& cell_ends() const { return cell_ends_; }
 
 private:
-    static int is_never_space(unsigned char /*letter*/) { return 0; }
-    static void end_row(int /*terminator*/, void* self) { static_cast<QuotedRow*>(self)->whole_ = true; }
-    static void end_cell(void* cell, std::size_t size, void* self) {
-        auto& row = *static_cast<QuotedRow*>(self);
-        row.text_ += std::string_view(static_cast<const char*>(cell), size);
-        row.cell_ends_.push_back(row.text_.size());
+    std::string_view without_blanks(std::string_view line) const {
+        const std::string_view blanks = separator_ == ' ' ? "" : separator_ == '\t' ? " " : " \t";
+        return line.substr(std::min(line.find_first_not_of(blanks), line.size()));
     }
 
-    csv_parser parser_{};
+    void start_cell(std::string_view& line) {
+        line = without_blanks(line);
+        open_ = line.starts_with(quote_);
+        if (open_) line.remove_prefix(1);
+    }
+
+    void take_up_to(char mark, std::string_view& line) {
+        const std::string_view taken = line.substr(0, line.find(mark));
+        text_ += taken;
+        line.remove_prefix(taken.size());
+    }
+
+    void take_quoted(std::string_view& line) {
+        take_up_to(quote_, line);
+        if (line.empty()) return;
+        line.remove_prefix(1);
+        const std::string_view rest = without_blanks(line);
+        open_ = !rest.empty() && rest.front() != separator_;
+        if (open_) text_ += quote_;
+        if (line.starts_with(quote_)) line.remove_prefix(1);
+    }
+
+    char separator_;
+    char quote_;
     std::string& text_;
     std::vector<std::size_t> cell_ends_;
     std::size_t bytes_ = 0;
-    bool whole_ = false;
+    bool open_ = false;
 };
 
 }  // namespace
