@@ -113,12 +113,20 @@ def aeon_ways(job: Job) -> Iterator[Way]:
 
 
 def tslearn_ways(job: Job) -> Iterator[Way]:
-    from tslearn.metrics import cdist_dtw
-    from tslearn.utils import to_time_series_dataset
+    """Calls the compiled kernel behind `cdist_dtw`, which itself spends far longer on trimming each pair in Python."""
+    from tslearn.metrics._dtw import GLOBAL_CONSTRAINT_CODE, _njit_dtw
 
-    sides = [to_time_series_dataset(side) for side in (job.queries, job.references) if side]
-    band = {} if job.radius is None else {"global_constraint": "sakoe_chiba", "sakoe_chiba_radius": job.radius}
-    yield lambda: job.answer_from(cdist_dtw(*sides, n_jobs=1, **band) ** 2)
+    band = GLOBAL_CONSTRAINT_CODE[None if job.radius is None else "sakoe_chiba"], job.radius, None
+
+    def by_pairs() -> Array:
+        if job.k is not None:
+            return job.answer_from(np.square([[_njit_dtw(q, r, *band) for r in job.references] for q in job.queries]))
+        lower = np.zeros((len(job.references),) * 2)
+        for row, series in enumerate(job.references):
+            lower[row, :row] = [_njit_dtw(series, other, *band) for other in job.references[:row]]
+        return np.square(lower + lower.T)
+
+    yield by_pairs
 
 
 PEERS = {

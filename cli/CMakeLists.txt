@@ -11,4 +11,4 @@ target_link_libraries(sketchwarp_cli PRIVATE sketchwarp_harness sketchwarp_plots
 install(TARGETS sketchwarp_cli COMPONENT program)
 
 include(serve.cmake)
-include(mpi.cmake OPTIONAL)
+include(mpi.cmake)

@@ -8,7 +8,9 @@ sketchwarp_compile_settings(sketchwarp_python)
 target_compile_definitions(sketchwarp_python PRIVATE SKETCHWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sketchwarp_python PRIVATE sketchwarp_search sketchwarp_vision sketchwarp_metrics sketchwarp_io
                       sketchwarp_kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
-install(TARGETS sketchwarp_python LIBRARY DESTINATION sketchwarp COMPONENT python)
+if(SKBUILD)
+  install(TARGETS sketchwarp_python LIBRARY DESTINATION sketchwarp COMPONENT python)
+endif()
 
 # With this folder of the build on PYTHONPATH, the package works without being installed.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/sketchwarp)

@@ -24,8 +24,16 @@ def _options(
     return _native.Options(cost, str(window), kernel, isa, as_count(threads, "threads"))
 
 
+def _refuse_transposed(dimensions: int) -> None:
+    """For series of one point each. In aeon's layout they seem to be, and would get a distance with no warping."""
+    if dimensions > 3:
+        raise Error(f"every series is one point of {dimensions} dimensions; the axes must be (length, dimensions)")
+
+
 def _pair(a: Series, b: Series, cost: Cost) -> tuple[Floats, Floats, Cost]:
     first, second = as_series(a, "series 0"), as_series(b, "series 1")
+    if len(first) == 1 == len(second):
+        _refuse_transposed(first.size)
     return first, second, "mean-abs" if cost is None and (type(a) is Sketch or type(b) is Sketch) else cost
 
 
@@ -61,8 +69,14 @@ def path(a: Series, b: Series, *, cost: Cost = None, window: Window = None) -> W
     return WarpingPath(pairs.reshape(-1, 2), costs)
 
 
-def _with_features(data: Collection, features: _native.Features) -> _native.Dataset:
+def _as_references(data: Collection) -> _native.Dataset:
     native = as_native(data)
+    if len(native.points()) == len(native) > 0:
+        _refuse_transposed(native.dimensions())
+    return native
+
+
+def _with_features(native: _native.Dataset, features: _native.Features) -> _native.Dataset:
     return native if features.is_raw() or len(native) == 0 else features.apply(native)
 
 
@@ -79,8 +93,8 @@ def matrix(
 ) -> Floats:
     """The distance from each series of `a` (a row) to each of `b`, or to each of `a` itself in half the time."""
     steps = _native.Features(features)
-    rows = _with_features(a, steps)
-    columns = rows if b is None or b is a else _with_features(b, steps)
+    columns = _with_features(_as_references(a if b is None else b), steps)
+    rows = columns if b is None or b is a else _with_features(as_native(a), steps)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
         _native.fill_matrix(rows, columns, _options(cost, window, kernel, isa, threads), distances)
@@ -112,11 +126,12 @@ class Index:
         isa: str | None = None,
         threads: int = 0,
     ) -> None:
-        self._references = Dataset._adopt(as_native(references))
+        native = _as_references(references)
+        self._references = Dataset._adopt(native)
         self._settings = {"window": window, "features": features, "kernel": kernel, "threads": threads}
         self._features = _native.Features(features)
         options = _options(cost, window, kernel, isa, threads)
-        self._native = _native.Index(_with_features(self._references, self._features), options)
+        self._native = _native.Index(_with_features(native, self._features), options)
 
     def __len__(self) -> int:
         return len(self._references)
@@ -139,7 +154,7 @@ class Index:
                 f"mismatched dimensions: the references have {dimensions}, the queries {native.dimensions()}; the axes "
                 "are (count, length, dimensions), so a single query goes in a list"
             )
-        return self._native.search(_with_features(Dataset._adopt(native), self._features), as_count(k, "k"))
+        return self._native.search(_with_features(native, self._features), as_count(k, "k"))
 
     def __getstate__(self) -> dict[str, Any]:
         """The instruction set is left out, as the next machine may lack it."""

@@ -105,6 +105,8 @@ def test_a_table_has_a_series_in_each_row(random):
         (lambda: sw.matrix([[1], [2, math.inf]]), "series 1 has an infinity"),
         (lambda: sw.matrix([[1], []]), "series 1 has no points"),
         (lambda: sw.matrix([np.ones((2, 5)), np.ones((2, 6))]), r"\(length, dimensions\)"),
+        (lambda: sw.dtw(np.ones((1, 9)), np.ones((1, 9))), "one point of 9 dimensions"),
+        (lambda: sw.Index(np.ones((5, 1, 9))), "one point of 9 dimensions"),
         (lambda: sw.Index([]), "no references"),
         (lambda: sw.Index("references.txt"), "sketchwarp.read"),
         (lambda: sw.Index([[1, 2]]).search([1, 2]), "put it in a list"),
