@@ -16,7 +16,7 @@
 namespace sketchwarp::harness {
 namespace {
 
-/// Does each pair once for every 8 points of the query, and owns up to all of its cells or to those of one pass.
+/// Does each pair once for every 2 points of the query, and owns up to all of its cells or to those of one pass.
 template <bool Honest>
 struct SecretlyCubic {
     RollingRow<false> row;
@@ -24,7 +24,7 @@ struct SecretlyCubic {
     double operator()(const Pair& pair, auto cost, Work& work) {
         Work hidden;
         double longest = 0;
-        for (std::size_t pass = 1; pass < pair.band.m / 8; ++pass) longest = std::max(longest, row(pair, cost, hidden));
+        for (std::size_t pass = 1; pass < pair.band.m / 2; ++pass) longest = std::max(longest, row(pair, cost, hidden));
         work.cells += Honest ? hidden.cells : 0;
         return std::max(longest, row(pair, cost, work));
     }
@@ -117,7 +117,7 @@ TEST_CASE("a kernel that is secretly cubic gets 'disagrees'") {
     const Kernel kernel = honest ? suspect<SecretlyCubic<true>>(claim) : suspect<SecretlyCubic<false>>(claim);
     const Records fits = run_with(without_figures(search_kind_with({&kernel})),
                                   "kernel = 'suspect'\nN = 1\nquery_count = 1\nmin_seconds = 0\n"
-                                  "length = [24, 32, 48, 64, 96, 128, 192]",
+                                  "length = [64, 80, 96, 128, 160, 192, 256]",
                                   "fits.csv");
     CHECK(where(fits, {{"measure", "seconds"}}).at(0).text("verdict") == "disagrees");
     const Record cells = where(fits, {{"measure", "cells"}}).at(0);
