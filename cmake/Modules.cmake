@@ -39,6 +39,11 @@ function(sketchwarp_module name)
     target_compile_definitions(${objects} PRIVATE SKETCHWARP_ISA=${isa})
     # Always optimised: a shared inline function left out of line could be linked in its AVX form.
     target_compile_options(${objects} PRIVATE ${SKETCHWARP_FLAGS_${isa}} $<$<NOT:$<CONFIG:Release>>:-O1>)
+    if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+      # These checks take the unrolled loops from 25 s of compiling to minutes.
+      target_compile_options(${objects} PRIVATE -fno-sanitize-address-use-after-scope
+                                                -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
+    endif()
     target_link_libraries(${objects} PRIVATE xsimd)
     target_sources(sketchwarp_${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
   endforeach()
