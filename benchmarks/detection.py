@@ -12,13 +12,13 @@ import argparse
 import csv
 import itertools
 import os
-import resource
 import struct
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -32,15 +32,19 @@ COPIES = 10
 SAMPLES = 2000
 
 
-def timed(*command: object) -> tuple[float, str]:
-    start = time.perf_counter()
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(*command: object) -> Run:
+    """GNU time measures the memory, since a child of this process would be charged with ours."""
     environment = os.environ | {"OPENCV_FOR_THREADS_NUM": "1", "OMP_NUM_THREADS": "1"}
-    result = subprocess.run([*map(str, command)], check=True, capture_output=True, text=True, env=environment)
-    return time.perf_counter() - start, result.stdout
-
-
-def peak_bytes_of_children() -> int:
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+    measured = ["/usr/bin/time", "--format=%M", *map(str, command)]
+    start = time.perf_counter()
+    result = subprocess.run(measured, check=True, capture_output=True, text=True, env=environment)
+    return Run(time.perf_counter() - start, int(result.stderr.split()[-1]) * 1024 / 1e6, result.stdout)
 
 
 def compare_detection(options: argparse.Namespace, folder: Path) -> bool:
@@ -58,7 +62,7 @@ def compare_detection(options: argparse.Namespace, folder: Path) -> bool:
             start = time.perf_counter()
             expected = peer.detectMultiScale(image, scale, 3)
             theirs = min(theirs, time.perf_counter() - start)
-            seconds, table = timed(*command, *[folder / "photo.pgm"] * COPIES)
+            seconds, _, table = timed(*command, *[folder / "photo.pgm"] * COPIES)
             ours = min(ours, seconds / COPIES)
         found = [[int(cell) for cell in row[1:5]] for row in list(csv.reader(table.splitlines()))[1:]]
         same = found == sorted(np.array(expected).tolist()) * COPIES
@@ -70,7 +74,6 @@ def compare_detection(options: argparse.Namespace, folder: Path) -> bool:
 
 
 def measure_memory(options: argparse.Namespace, folder: Path) -> bool:
-    """Sizes rise, so the peak of all children is that of the last."""
     image = cv2.imread(str(options.photo), cv2.IMREAD_GRAYSCALE)
     print("megapixels,seconds,megabytes")
     for side in (3536, 5000, 7072):
@@ -79,9 +82,9 @@ def measure_memory(options: argparse.Namespace, folder: Path) -> bool:
             file.write(f"P5 {side} {side} 255\n".encode())
             for top in range(0, side, len(wide)):
                 file.write(wide[: side - top].tobytes())
-        seconds, _ = timed(options.program, "detect", folder / "large.pgm")
-        print(f"{side * side / 1e6:.1f},{seconds:.2f},{peak_bytes_of_children() / 1e6:.0f}")
-    return peak_bytes_of_children() <= MAX_BYTES_A_PIXEL * side * side
+        seconds, megabytes, _ = timed(options.program, "detect", folder / "large.pgm")
+        print(f"{side * side / 1e6:.1f},{seconds:.2f},{megabytes:.0f}")
+    return 1e6 * megabytes <= MAX_BYTES_A_PIXEL * side * side
 
 
 def compare_training(options: argparse.Namespace, folder: Path) -> bool:
@@ -97,22 +100,21 @@ def compare_training(options: argparse.Namespace, folder: Path) -> bool:
     cv2.imwrite(str(folder / "others.png"), mosaic)
     (folder / "others.txt").write_text(f"{folder / 'others.png'}\n")
 
-    ours, table = timed(
+    ours, our_megabytes, table = timed(
         *[options.program, "train", "--positives", options.faces, "--backgrounds", folder / "others.png"],
         *f"--stages 4 --negatives {SAMPLES} --held-out {1 - SAMPLES / len(patches)}".split(),
         *["-o", folder / "ours.xml"],
     )
-    peak = peak_bytes_of_children()
     stumps = sum(int(row["stumps"]) for row in csv.DictReader(table.splitlines()))
-    print(f"sketchwarp: {ours:.2f} s, {stumps} stumps, {peak / 1e6:.0f} MB", flush=True)
-    theirs, _ = timed(
+    print(f"sketchwarp: {ours:.2f} s, {stumps} stumps, {our_megabytes:.0f} MB", flush=True)
+    theirs, their_megabytes, _ = timed(
         *[options.traincascade, "-data", folder, "-vec", folder / "faces.vec", "-bg", folder / "others.txt"],
         *f"-numPos {SAMPLES} -numNeg {SAMPLES} -numStages 4 -bt DAB -w {side} -h {side}".split(),
     )
     stumps = (folder / "cascade.xml").read_text().count("<internalNodes>")
-    print(f"opencv_traincascade: {theirs:.1f} s, {stumps} stumps, {peak_bytes_of_children() / 1e6:.0f} MB")
+    print(f"opencv_traincascade: {theirs:.1f} s, {stumps} stumps, {their_megabytes:.0f} MB")
     print(f"ratio: {theirs / ours:.1f}")
-    return theirs / ours >= TRAINING_TARGET and peak < 4e9
+    return theirs / ours >= TRAINING_TARGET and our_megabytes < 4000
 
 
 def main() -> int:

@@ -62,8 +62,7 @@ std::vector<Detection> Detector::detect(const Image& image, const DetectOptions&
                [&](const Band& band, const BandResult& result, std::size_t thread) {
                    for (const vision::Hit& hit : result.hits) {
                        const double margin = hit.votes - pass_mark(cascade().stages.back());
-                       found[thread].push_back(
-                           {box_of(band.level, cascade().window, hit.column, hit.row), 1, 1 + margin / (1 + margin)});
+                       found[thread].push_back({box_of(band.level, cascade().window, hit.column, hit.row), 1, margin});
                    }
                });
     std::vector<Detection> windows;

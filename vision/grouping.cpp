@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace sketchwarp::vision {
@@ -54,10 +55,12 @@ void visit_similar(const Box& box, std::span<const Detection> windows, const Vis
     }
 }
 
-/// Sorts the windows, and joins each to the similar ones that are no smaller.
+/// Joins each window to the similar ones that are no smaller. It sorts them fully, so that sums do not depend on
+/// threads.
 DisjointSets link_similar(std::vector<Detection>& windows) {
-    std::ranges::sort(windows, {},
-                      [](const Detection& window) { return std::pair(size_of(window), place_of(window)); });
+    std::ranges::sort(windows, {}, [](const Detection& window) {
+        return std::tuple(size_of(window), place_of(window), window.box.y, window.score);
+    });
     std::vector<std::span<const Detection>> sizes;
     for (auto first = windows.begin(); first != windows.end(); first += std::ssize(sizes.back())) {
         sizes.emplace_back(first, std::ranges::upper_bound(windows, size_of(*first), {}, size_of));
@@ -77,7 +80,6 @@ DisjointSets link_similar(std::vector<Detection>& windows) {
     return sets;
 }
 
-/// A window's score is 1 and a fraction; a group's is its count and the best fraction.
 std::vector<Detection> merge_groups(std::vector<Detection> windows, std::size_t min_neighbours) {
     DisjointSets sets = link_similar(windows);
     for (std::size_t i = 0; i < windows.size(); ++i) {
@@ -86,7 +88,7 @@ std::vector<Detection> merge_groups(std::vector<Detection> windows, std::size_t 
         const Box& box = windows[i].box;
         group.box = {group.box.x + box.x, group.box.y + box.y, group.box.width + box.width,
                      group.box.height + box.height};
-        group.score = std::max(group.score, windows[i].score);
+        group.score += windows[i].score;
         ++group.neighbours;
     }
     std::erase_if(windows, [&](const Detection& group) { return group.neighbours <= min_neighbours; });
@@ -95,7 +97,6 @@ std::vector<Detection> merge_groups(std::vector<Detection> windows, std::size_t 
         for (double* sum : {&group.box.x, &group.box.y, &group.box.width, &group.box.height}) {
             *sum = std::rint(static_cast<float>(*sum) * share);
         }
-        group.score += static_cast<double>(group.neighbours - 1);
     }
     return windows;
 }

@@ -36,7 +36,7 @@ struct Detection {
     Box box;
     /// How many windows were merged into it.
     std::size_t neighbours = 1;
-    /// For ranking: `neighbours`, plus a fraction that grows with the best margin over the last stage's threshold.
+    /// For ranking: the margin by which each of those windows passed the last stage, summed.
     double score = 0;
 
     bool operator==(const Detection&) const = default;

@@ -16,7 +16,7 @@ namespace {
 using Element = pugi::xml_node;
 
 /// OpenCV's largest model has 2.6 MB.
-constexpr std::size_t max_file_bytes = 64 << 20;
+constexpr std::size_t max_cascade_bytes = 64 << 20;
 
 /// Thrown inside this file, and then given a line number.
 struct Fault {
@@ -179,7 +179,7 @@ Cascade parse_cascade(std::string_view xml) {
 }
 
 Cascade read_cascade(const std::filesystem::path& path) {
-    const std::string xml = read_file(path, max_file_bytes);
+    const std::string xml = read_file(path, max_cascade_bytes);
     try {
         return parse_cascade(xml);
     } catch (const Error& error) {

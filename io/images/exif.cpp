@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "io/images/codecs.hpp"
@@ -22,8 +23,8 @@ std::uint32_t orientation_of(std::string_view exif) {
 
     if (number(2, 2) != 42) return 1;
     const std::size_t directory = number(4, 4);
-    for (std::size_t i = 0, entries = number(directory, 2); i < entries; ++i) {
-        const std::size_t entry = directory + 2 + i * entry_bytes;
+    const std::size_t end = std::min(directory + 2 + number(directory, 2) * entry_bytes, exif.size());
+    for (std::size_t entry = directory + 2; entry < end; entry += entry_bytes) {
         if (number(entry, 2) == orientation_tag) return number(entry + value_offset, 2);
     }
     return 1;

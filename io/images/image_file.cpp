@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Room for three samples of 16 bits a pixel.
-constexpr std::size_t max_file_bytes = 8 * max_image_pixels;
+constexpr std::size_t max_image_file_bytes = 8 * max_image_pixels;
 
 std::string ending_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
@@ -43,7 +43,7 @@ Image decode_image(std::string_view bytes) {
 }
 
 Image read_image(const fs::path& path) {
-    const std::string bytes = read_file(path, max_file_bytes);
+    const std::string bytes = read_file(path, max_image_file_bytes);
     try {
         return decode_image(bytes);
     } catch (const Error& error) {

@@ -1,7 +1,8 @@
 #include "vision/training/mining.hpp"
 
 #include <algorithm>
-#include <compare>
+#include <tuple>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -28,7 +29,9 @@ struct Candidate {
     int column;
     int row;
 
-    auto operator<=>(const Candidate&) const = default;
+    bool operator<(const Candidate& other) const {
+        return std::tie(ticket, source, column, row) < std::tie(other.ticket, other.source, other.column, other.row);
+    }
 };
 
 void keep_lowest(std::vector<Candidate>& candidates, std::size_t count) {

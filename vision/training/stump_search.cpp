@@ -11,6 +11,7 @@
 
 #define SKETCHWARP_ISA scalar
 #include "vision/vector/search_loops.hpp"
+#undef SKETCHWARP_ISA
 
 namespace sketchwarp::vision {
 namespace {
