@@ -12,18 +12,25 @@ namespace {
 
 using Name = std::optional<std::string_view>;
 
-/// A view of a C-ordered float64 array of one or two axes. The buffer protocol is several times quicker to enter than
-/// nb::ndarray, which matters to a call of a microsecond.
+/// A view of an array. The buffer protocol is several times quicker to enter than nb::ndarray, which matters to a call
+/// of a microsecond and to a long list.
 class SeriesView {
 public:
     explicit SeriesView(nb::handle array) {
-        if (PyObject_GetBuffer(array.ptr(), &buffer_, PyBUF_ND) != 0) throw nb::python_error();
+        if (PyObject_GetBuffer(array.ptr(), &buffer_, PyBUF_RECORDS_RO) != 0) PyErr_Clear();
     }
     SeriesView(const SeriesView&) = delete;
     SeriesView& operator=(const SeriesView&) = delete;
     ~SeriesView() { PyBuffer_Release(&buffer_); }
 
+    /// Whether it is of aligned float64, in C order, with one or two axes.
+    bool is_plain() const {
+        return buffer_.obj != nullptr && (buffer_.ndim == 1 || buffer_.ndim == 2) &&
+               std::string_view(buffer_.format) == "d" && PyBuffer_IsContiguous(&buffer_, 'C') != 0;
+    }
+
     Series get() const {
+        if (!is_plain()) fail("a series is not a plain array of float64");
         return {{static_cast<const double*>(buffer_.buf), buffer_.len / sizeof(double)},
                 buffer_.ndim == 2 ? static_cast<std::size_t>(buffer_.shape[1]) : 1};
     }
@@ -32,19 +39,42 @@ private:
     Py_buffer buffer_{};
 };
 
-Dataset make_dataset(const In<double, 2>& points, const In<std::int64_t>& lengths,
-                     const std::optional<In<std::uint8_t>>& stroke_starts) {
+/// For sketches, a flag for each point of all the series.
+using StrokeStarts = std::optional<In<std::uint8_t>>;
+
+Dataset::Kind kind_of(const StrokeStarts& flags) { return flags ? Dataset::Kind::sketches : Dataset::Kind::series; }
+
+void append(Dataset& data, Series series, const StrokeStarts& flags) {
+    if (!flags) return data.add(series.values);
+    if (data.points() + series.length() > flags->size()) fail("sketch {} has too few stroke flags", data.size());
+    data.add(series.values, {}, span_of(*flags).subspan(data.points(), series.length()));
+}
+
+Dataset make_dataset(const In<double, 2>& points, const In<std::int64_t>& lengths, const StrokeStarts& flags) {
     const std::size_t dimensions = points.shape(1);
-    Dataset data(dimensions, stroke_starts ? Dataset::Kind::sketches : Dataset::Kind::series);
+    Dataset data(dimensions, kind_of(flags));
     const nb::gil_scoped_release released;
     data.reserve(lengths.size(), points.shape(0));
-    const auto flags = stroke_starts ? span_of(*stroke_starts) : std::span<const std::uint8_t>();
-    const std::size_t available = stroke_starts ? std::min(points.shape(0), flags.size()) : points.shape(0);
     for (const std::size_t length : span_of(lengths)) {
-        const std::size_t first = data.points();
-        if (length > available - first) fail("series {} reaches past the last point", data.size());
-        data.add(span_of(points).subspan(first * dimensions, length * dimensions), {},
-                 stroke_starts ? flags.subspan(first, length) : flags);
+        if (length > points.shape(0) - data.points()) fail("series {} reaches past the last point", data.size());
+        append(data, {span_of(points).subspan(data.points() * dimensions, length * dimensions), dimensions}, flags);
+    }
+    return data;
+}
+
+/// Nothing if an array is not plain.
+std::optional<Dataset> gather(const nb::list& arrays, const StrokeStarts& flags) {
+    Dataset data;
+    for (const nb::handle array : arrays) {
+        const SeriesView view(array);
+        if (!view.is_plain()) return std::nullopt;
+        const Series series = view.get();
+        if (data.empty()) data = Dataset(series.dimensions, kind_of(flags));
+        if (series.dimensions != data.dimensions()) {
+            fail("series {} has {} dimensions, but series 0 has {}; the axes of a series are (length, dimensions)",
+                 data.size(), series.dimensions, data.dimensions());
+        }
+        append(data, series, flags);
     }
     return data;
 }
@@ -96,13 +126,15 @@ void make_options(Options* place, Name cost, std::string_view window, std::strin
 }
 
 double distance(nb::handle a, nb::handle b, const Options& options, double cutoff) {
-    const SeriesView first(a);
-    const SeriesView second(b);
+    const SeriesView first_view(a);
+    const SeriesView second_view(b);
+    const Series first = first_view.get();
+    const Series second = second_view.get();
     // Winning the GIL back from a busy thread would take far longer than a small pair does.
     constexpr std::size_t most_products_under_gil = 40'000;
-    if (first.get().values.size() * second.get().values.size() <= most_products_under_gil)
-        return dtw(first.get(), second.get(), options, cutoff);
-    return without_gil([&] { return dtw(first.get(), second.get(), options, cutoff, interruptions()); });
+    if (first.values.size() * second.values.size() <= most_products_under_gil)
+        return dtw(first, second, options, cutoff);
+    return without_gil([&] { return dtw(first, second, options, cutoff, interruptions()); });
 }
 
 nb::tuple path(nb::handle a, nb::handle b, const Options& options) {
@@ -160,6 +192,7 @@ void bind_data(nb::module_& module) {
         .def("stroke_starts", stroke_starts_of)
         .def("labels", [](const Dataset& data) { return to_texts(data.labels()); });
     module.def("make_dataset", make_dataset, nb::arg(), nb::arg(), nb::arg().none());
+    module.def("gather", gather, nb::arg(), nb::arg().none());
     module.def("generate", generate_sketches, released);
     module.def("read", read, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg());
     nb::class_<Features>(module, "Features")

@@ -49,28 +49,19 @@ def _from_block(block: Floats) -> _native.Dataset:
 
 
 def _from_list(items: list[Any]) -> _native.Dataset:
-    arrays = [as_series(item, f"series {position}") for position, item in enumerate(items)]
-    widths = [array.shape[1] if array.ndim == 2 else 1 for array in arrays]
-    if len(set(widths)) > 1:
-        odd = next(position for position, width in enumerate(widths) if width != widths[0])
-        raise Error(
-            f"series {odd} has {widths[odd]} dimensions, but series 0 has {widths[0]}; "
-            "the axes of a series are (length, dimensions)"
-        )
-    lengths = np.fromiter(map(len, arrays), np.int64, len(arrays))
-    points = np.concatenate(arrays, axis=None).reshape(lengths.sum(), widths[0]) if arrays else np.empty((0, 1))
-    return _native.make_dataset(points, lengths, _stroke_starts(items, lengths))
+    types = set(map(type, items))
+    flags = _stroke_starts(items) if Sketch in types else None
+    native = _native.gather(items, flags) if types <= {np.ndarray} else None
+    if native is None:
+        native = _native.gather([as_series(item, f"series {position}") for position, item in enumerate(items)], flags)
+    assert native is not None
+    return native
 
 
-def _stroke_starts(items: list[Any], lengths: Integers) -> NDArray[np.uint8] | None:
-    """None if there is no sketch. Among sketches, a bare array is one stroke."""
-    if Sketch not in set(map(type, items)):
-        return None
-    flags = [
-        item.stroke_starts if type(item) is Sketch else np.zeros(length, bool)
-        for item, length in zip(items, lengths, strict=True)
-    ]
-    if list(map(len, flags)) != lengths.tolist():
+def _stroke_starts(items: list[Any]) -> NDArray[np.uint8]:
+    """Among sketches, a bare array is one stroke."""
+    flags = [item.stroke_starts if type(item) is Sketch else np.zeros(len(item), bool) for item in items]
+    if list(map(len, flags)) != list(map(len, items)):
         raise Error("a sketch needs one stroke flag for each point")
     return np.concatenate(flags).astype(bool).view(np.uint8)
 

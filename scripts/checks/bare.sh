@@ -8,4 +8,8 @@ for command in report test; do
 done
 
 in_system build/bare-report 'cd /sketchwarp && ./run report && test -s results/report/report.html'
+
+# The second system installs and configures everything for itself. Only the compiled objects are handed on.
+mv build/bare-report/sketchwarp/build build/bare-test/sketchwarp
+rm build/bare-test/sketchwarp/build/release/CMakeCache.txt
 in_system build/bare-test 'cd /sketchwarp && ./run test'
