@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 
 #include "cli/terminal.hpp"
@@ -78,16 +79,18 @@ int run_program(int argc, char** argv, const std::vector<Command>& commands) {
                  "sketchwarp");
     app.set_version_flag("--version", "sketchwarp " SKETCHWARP_VERSION);
     try {
-        std::vector<std::string_view> names;
-        for (const Command& command : commands) {
-            Arguments(app).subcommand(command);
-            names.push_back(command.name);
+        if (argc > 1 && argv[1][0] != '-') {
+            // Declaring every command would add a fifth to the start of the program.
+            std::vector<std::string_view> names(commands.size());
+            std::ranges::transform(commands, names.begin(), &Command::name);
+            Arguments(app).subcommand(commands[find_name("command", argv[1], names)]);
+        } else {
+            for (const Command& command : commands) Arguments(app).subcommand(command);
         }
         if (argc < 2) {
             std::fputs(app.help().c_str(), stderr);
             return usage_status;
         }
-        if (argv[1][0] != '-') find_name("command", argv[1], names);
         app.parse(argc, argv);
         finish_output();
         return 0;

@@ -59,6 +59,11 @@ std::string_view trim(std::string_view text) {
     return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string unknown_name_message(std::string_view what, std::string_view name,
                                  std::span<const std::string_view> valid) {
     const auto nearest =

@@ -22,6 +22,9 @@ std::string lower_case(std::string_view text);
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
 
+/// Without the mark that some programs put at the start of UTF-8 text.
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// "unknown <what> '<name>'", with the nearest valid name and the list of them all.
 std::string unknown_name_message(std::string_view what, std::string_view name, std::span<const std::string_view> valid);
 

@@ -3,6 +3,10 @@ sketchwarp_module(harness sketchwarp_plots sketchwarp_search sketchwarp_vision s
                   sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark tomlplusplus::tomlplusplus
                   Eigen3::Eigen ZLIB::ZLIB)
 
+# Every kind names its functions alike, so they cannot share a source in a unity build.
+file(GLOB kinds CONFIGURE_DEPENDS kinds/*.cpp)
+set_source_files_properties(${kinds} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # What the program carries of its source tree is looked up at each build, and compiled only when it has changed.
 set(embedded ${PROJECT_BINARY_DIR}/generated/embedded.inc)
 add_custom_target(sketchwarp_embed BYPRODUCTS ${embedded} VERBATIM

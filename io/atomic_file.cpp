@@ -43,12 +43,6 @@ void AtomicFile::commit() {
 
 void AtomicFile::fail_with_errno() const { fail("{}: cannot write: {}", path_.string(), std::strerror(errno)); }
 
-void require_distinct(const fs::path& output, const fs::path& input) {
-    std::error_code missing;
-    if (fs::equivalent(output, input, missing))
-        fail<UsageError>("{}: the output would replace an input", output.string());
-}
-
 void write_file(const fs::path& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);

@@ -26,9 +26,6 @@ private:
     std::FILE* file_ = nullptr;
 };
 
-/// Throws UsageError if writing `output` would replace `input`.
-void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
-
 /// Writes a whole file through an AtomicFile.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

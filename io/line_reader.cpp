@@ -9,9 +9,7 @@ namespace sketchwarp {
 namespace {
 
 // Small enough to stay in the cache and to cost few page faults.
-constexpr std::size_t chunk_bytes = 1 << 16;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t bytes_a_read = 1 << 16;
 
 }  // namespace
 
@@ -35,20 +33,22 @@ LineReader::Lookahead::~Lookahead() {
 
 LineReader::LineReader(InputFile& file) : file_(file) {
     refill();
-    if (buffered().find('\0') != npos) sketchwarp::fail("{}: is not UTF-8 text; save it as UTF-8", name());
-    if (buffered().starts_with(byte_order_mark)) begin_ = byte_order_mark.size();
-    if (buffered().find('\n') == npos && trim(buffered()).find('\r') != npos) line_end_ = '\r';
+    if (buffered().find('\0') != std::string_view::npos)
+        sketchwarp::fail("{}: is not UTF-8 text; save it as UTF-8", name());
+    begin_ = buffered().size() - without_byte_order_mark(buffered()).size();
+    if (buffered().find('\n') == std::string_view::npos && trim(buffered()).find('\r') != std::string_view::npos)
+        line_end_ = '\r';
 }
 
 std::optional<std::string_view> LineReader::next() {
     std::size_t length = buffered().find(line_end_);
-    while (length == npos) {
+    while (length == std::string_view::npos) {
         const std::size_t searched = buffered().size();
         if (!refill()) break;
         length = buffered().find(line_end_, searched);
     }
     if (buffered().empty()) return std::nullopt;
-    lacks_line_end_ = length == npos;
+    lacks_line_end_ = length == std::string_view::npos;
     std::string_view line = buffered().substr(0, length);
     skip(line.size() + (lacks_line_end_ ? 0 : 1), 1);
     if (line.ends_with('\r')) line.remove_suffix(1);
@@ -58,7 +58,7 @@ std::optional<std::string_view> LineReader::next() {
 std::optional<std::string_view> LineReader::next_filled(std::string_view comment_marks) {
     while (const auto line = next()) {
         const std::string_view text = trim(*line);
-        if (!text.empty() && comment_marks.find(text.front()) == npos) return text;
+        if (!text.empty() && comment_marks.find(text.front()) == std::string_view::npos) return text;
     }
     return std::nullopt;
 }
@@ -74,8 +74,8 @@ bool LineReader::refill() {
         sketchwarp::fail("{}:{}: the line is longer than the limit of {} MiB", name(), number_ + 1,
                          max_line_bytes >> 20);
     }
-    buffer_.resize(std::max(buffer_.size(), std::max(end_, chunk_bytes / 4) + chunk_bytes + padding));
-    const std::size_t count = file_.read(buffer_.data() + end_, chunk_bytes);
+    buffer_.resize(std::max(buffer_.size(), std::max(end_, bytes_a_read / 4) + bytes_a_read + padding));
+    const std::size_t count = file_.read(buffer_.data() + end_, bytes_a_read);
     end_ += count;
     return count > 0;
 }

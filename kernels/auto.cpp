@@ -40,7 +40,7 @@ private:
     bool filters_pay(std::size_t k) const {
         const std::size_t count = references_.size();
         // Among a few references, `simd` leaves lanes idle or pads them all to the longest.
-        if (is_narrow_) return count >= 150 + 20 * k || (count <= 128 && k < 16);
+        if (is_narrow_) return count >= 400 + 40 * k || (count <= 128 && k < 16);
         return count > 2 * k || count < 8;
     }
 
@@ -52,7 +52,7 @@ private:
     mutable std::unique_ptr<KernelIndex> plain_;
 };
 
-std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
+std::unique_ptr<KernelIndex> prepare_auto(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     const bool is_narrow = looks_narrow(references, options.cost);
     // Boxes of a few points in many dimensions are too loose to repay their cost.
@@ -69,7 +69,7 @@ const Kernel& auto_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare};
+                                   .prepare = prepare_auto};
     return kernel;
 }
 

@@ -145,7 +145,7 @@ private:
     std::optional<PackedBlocks<Code>> packed_;
 };
 
-std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
+std::unique_ptr<KernelIndex> prepare_simd(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return rolling_row_kernel().prepare(references, options);
     return std::make_unique<SimdIndex>(references, options);
 }
@@ -158,7 +158,7 @@ const Kernel& simd_kernel() {
                                    .time = product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare};
+                                   .prepare = prepare_simd};
     return kernel;
 }
 

@@ -19,7 +19,7 @@ struct Strips {
     }
 };
 
-std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
+std::unique_ptr<KernelIndex> prepare_simd_pair(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     return prepare_pairwise<Strips>(references, options);
 }
@@ -32,7 +32,7 @@ const Kernel& simd_pair_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare};
+                                   .prepare = prepare_simd_pair};
     return kernel;
 }
 

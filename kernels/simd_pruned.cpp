@@ -133,7 +133,7 @@ std::size_t box_width(std::size_t length, std::size_t dimensions) {
     return std::max<std::size_t>(std::lround(std::sqrt(length) / 3), 2);
 }
 
-std::unique_ptr<KernelIndex> prepare(const Dataset& references, const KernelOptions& options) {
+std::unique_ptr<KernelIndex> prepare_simd_pruned(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     Codebook codebook(references);
     if (!codebook.is_usable()) return simd_kernel().prepare(references, options);
@@ -156,7 +156,7 @@ const Kernel& simd_pruned_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare};
+                                   .prepare = prepare_simd_pruned};
     return kernel;
 }
 

@@ -14,6 +14,7 @@
 #include "sketchwarp/mask_file.hpp"
 #include "sketchwarp/measures.hpp"
 #include "sketchwarp/scores.hpp"
+#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -152,8 +153,8 @@ struct ScoreDetections {
     }
 
     void run() {
-        require_distinct(curves.table, truth_path);
-        require_distinct(curves.table, results_path);
+        refuse_to_replace_input(truth_path, curves.table);
+        refuse_to_replace_input(results_path, curves.table);
         options.global.pair_faults = !count_both_faults;
         options.for_figures = !curves.pictures.empty() || !curves.table.empty();
         reading.threads = options.threads;
@@ -191,7 +192,7 @@ struct ScoreLabels {
     }
 
     void run() {
-        require_distinct(curves.table, path);
+        refuse_to_replace_input(path, curves.table);
         const Predictions predictions = read_predictions(path);
         if (!curves.table.empty() && predictions.columns.empty()) fail("{}: a curve needs scores", path.string());
         const ScoreReport report = naming_files(path.string(), [&] { return score_labels(predictions, positive); });

@@ -8,27 +8,26 @@
 namespace sketchwarp {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t pieces_a_thread = 8;
 
 /// The next comma that seems to part two objects.
 std::size_t find_cut(std::string_view text, std::size_t from) {
-    for (std::size_t end = text.find("},", from); end != npos; end = text.find("},", end + 1)) {
+    for (std::size_t end = text.find("},", from); end != std::string_view::npos; end = text.find("},", end + 1)) {
         const std::size_t next = text.find_first_not_of(" \t\r\n", end + 2);
-        if (next != npos && text[next] == '{') return end + 1;
+        if (next != std::string_view::npos && text[next] == '{') return end + 1;
     }
-    return npos;
+    return std::string_view::npos;
 }
 
 /// The first piece holds all that comes before the boxes, and the last all that follows them.
 std::vector<std::string_view> cut(std::string_view text, std::size_t piece_bytes) {
     constexpr std::string_view key = "\"bbox\"";
     const std::size_t first_box = text.find(key);
-    if (first_box == npos) return {text};
+    if (first_box == std::string_view::npos) return {text};
     const std::string_view boxes = text.substr(0, text.rfind(key));
     std::vector<std::string_view> pieces;
     std::size_t start = 0;
-    for (std::size_t comma = find_cut(boxes, first_box + piece_bytes); comma != npos;
+    for (std::size_t comma = find_cut(boxes, first_box + piece_bytes); comma != std::string_view::npos;
          comma = find_cut(boxes, comma + piece_bytes)) {
         pieces.push_back(text.substr(start, comma - start));
         start = comma + 1;

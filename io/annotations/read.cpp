@@ -17,11 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 7> format_names{"csv",  "coco",        "voc", "yolo", "yolo-score-first",
-                                                       "text", "text-corners"};
+constexpr std::array<std::string_view, 7> annotation_format_names{
+    "csv", "coco", "voc", "yolo", "yolo-score-first", "text", "text-corners"};
 
 /// simdjson reads no more.
-constexpr std::size_t max_file_bytes = 4'000'000'000;
+constexpr std::size_t max_annotation_bytes = 4'000'000'000;
 
 /// Null if the system will not map the file.
 std::shared_ptr<const void> map_file(const fs::path& path, std::size_t size) {
@@ -38,11 +38,12 @@ BoxFile load(const fs::path& path) {
     constexpr std::size_t large = 1 << 20;
     std::error_code is_stream;
     const std::size_t size = fs::file_size(path, is_stream);
-    if (const auto mapped = !is_stream && size >= large && size <= max_file_bytes ? map_file(path, size) : nullptr) {
+    if (const auto mapped =
+            !is_stream && size >= large && size <= max_annotation_bytes ? map_file(path, size) : nullptr) {
         const std::string_view bytes(static_cast<const char*>(mapped.get()), size);
         if (!bytes.starts_with("\x1f\x8b")) return {path.string(), bytes, mapped};
     }
-    auto bytes = std::make_shared<std::string>(read_file(path, max_file_bytes));
+    auto bytes = std::make_shared<std::string>(read_file(path, max_annotation_bytes));
     bytes->shrink_to_fit();
     return {path.string(), *bytes, bytes};
 }
@@ -51,7 +52,7 @@ bool holds_class_names(const fs::path& path) {
     return data_extension(path) == ".names" || lower_case(path.filename().string()) == "classes.txt";
 }
 
-bool is_prose(const fs::path& path) {
+bool is_readme_or_licence(const fs::path& path) {
     const std::string name = lower_case(path.filename().string());
     return name.starts_with("readme") || name.starts_with("license");
 }
@@ -61,7 +62,8 @@ std::vector<fs::path> files_of_images(const fs::path& folder, std::optional<BoxF
     std::vector<fs::path> text;
     for (const fs::path& path : list_folder(folder)) {
         if (data_extension(path) == ".xml") xml.push_back(path);
-        if (data_extension(path) == ".txt" && !holds_class_names(path) && !is_prose(path)) text.push_back(path);
+        if (data_extension(path) == ".txt" && !holds_class_names(path) && !is_readme_or_licence(path))
+            text.push_back(path);
     }
     if (!format && !xml.empty() && !text.empty())
         fail("{}: holds both .xml and .txt files: give the format", folder.string());
@@ -155,7 +157,7 @@ std::vector<Identity> identities(const NameIndex& index, std::string Identity::*
 }
 
 BoxFormat parse_box_format(std::string_view name) {
-    return static_cast<BoxFormat>(find_name("format", name, format_names));
+    return static_cast<BoxFormat>(find_name("format", name, annotation_format_names));
 }
 
 Annotations parse_annotations(const std::vector<BoxFile>& files, const AnnotationOptions& options) {

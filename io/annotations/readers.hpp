@@ -51,10 +51,6 @@ inline Box box_between(double left, double top, double right, double bottom) {
     return {left, top, right - left, bottom - top};
 }
 
-inline std::string_view without_byte_order_mark(std::string_view text) {
-    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
 /// 1, true or yes; 0, false, no or nothing. Throws Error for other text.
 bool parse_flag(std::string_view text);
 

@@ -10,7 +10,7 @@
 namespace sketchwarp {
 namespace {
 
-constexpr std::string_view comment_marks = "%";
+constexpr std::string_view arff_comment_marks = "%";
 constexpr std::string_view quotes = "'\"";
 
 enum class Type { numeric, nominal, relational, other };
@@ -35,7 +35,7 @@ Attribute parse_attribute(std::string_view text) {
     Type type = word.starts_with('{') ? Type::nominal : Type::other;
     if (word == "numeric" || word == "real" || word == "integer") type = Type::numeric;
     if (word == "relational") type = Type::relational;
-    return {type, role_of(name) == Role::label};
+    return {type, role_of(name) == ColumnRole::label};
 }
 
 class ArffReader {
@@ -57,7 +57,7 @@ public:
 private:
     /// Returns false at @data.
     bool read_header_line() {
-        auto line = lines_.next_filled(comment_marks);
+        auto line = lines_.next_filled(arff_comment_marks);
         if (!line) lines_.fail("the file ends before @data");
         if (!line->starts_with('@')) lines_.fail("expected @data before {}", excerpt(*line));
         const std::string tag = lower_case(take_word(*line));
@@ -135,7 +135,7 @@ private:
     LineReader& lines_;
     Collector& collector_;
     Channels channels_;
-    TableReader table_{lines_, {.separator = ',', .quotes = quotes, .comment_marks = comment_marks}};
+    TableReader table_{lines_, {.separator = ',', .quotes = quotes, .comment_marks = arff_comment_marks}};
     Record record_;
     std::vector<Attribute> attributes_;
     std::optional<std::size_t> label_;

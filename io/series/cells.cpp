@@ -30,24 +30,24 @@ bool is_comment_row(TableReader& table) {
     return !is_spreadsheet_error && std::ranges::none_of(table.cells(), is_number_cell);
 }
 
-Role role_of(std::string_view name) {
-    constexpr std::array<std::pair<Role, std::string_view>, 8> names{{
-        {Role::label, " label labels class classlabel classval target word category "},
-        {Role::id,
+ColumnRole role_of(std::string_view name) {
+    constexpr std::array<std::pair<ColumnRole, std::string_view>, 8> names{{
+        {ColumnRole::label, " label labels class classlabel classval target word category "},
+        {ColumnRole::id,
          " id seriesid sketchid drawingid keyid caseid sampleid instanceid uniqueid instance series sketch drawing "},
-        {Role::time, " time times timems t timestamp date datetime year month step frame point "},
-        {Role::stroke, " stroke strokeid strokeindex strokestart startsstroke startsastroke "},
-        {Role::row_number, " index unnamed0 "},
-        {Role::x, " x "},
-        {Role::y, " y "},
-        {Role::z, " z "},
+        {ColumnRole::time, " time times timems t timestamp date datetime year month step frame point "},
+        {ColumnRole::stroke, " stroke strokeid strokeindex strokestart startsstroke startsastroke "},
+        {ColumnRole::row_number, " index unnamed0 "},
+        {ColumnRole::x, " x "},
+        {ColumnRole::y, " y "},
+        {ColumnRole::z, " z "},
     }};
-    if (name.empty()) return Role::row_number;
+    if (name.empty()) return ColumnRole::row_number;
     const std::string word = ' ' + name_key(name) + ' ';
     for (const auto& [role, words] : names) {
         if (words.find(word) != std::string_view::npos) return role;
     }
-    return Role::value;
+    return ColumnRole::value;
 }
 
 }  // namespace sketchwarp

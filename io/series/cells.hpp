@@ -19,8 +19,8 @@ bool is_date_cell(std::string_view cell);
 bool is_comment_row(TableReader& table);
 
 /// What a column is for, going by its name.
-enum class Role { value, label, id, time, stroke, row_number, x, y, z };
+enum class ColumnRole { value, label, id, time, stroke, row_number, x, y, z };
 
-Role role_of(std::string_view name);
+ColumnRole role_of(std::string_view name);
 
 }  // namespace sketchwarp

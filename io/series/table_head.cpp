@@ -93,8 +93,8 @@ bool is_data_with_gaps(const Row& row) {
 std::size_t header_merit(const Row& row, std::size_t width, char separator) {
     if (row.look == Look::doubtful || is_data_with_gaps(row)) return 0;
     const bool names_roles = std::ranges::any_of(row.cells, [](const std::string& name) {
-        const Role role = role_of(name);
-        return role == Role::label || role == Role::id || role == Role::x;
+        const ColumnRole role = role_of(name);
+        return role == ColumnRole::label || role == ColumnRole::id || role == ColumnRole::x;
     });
     // A comment, or a title whose words are parted like cells, may have any number of them.
     const bool may_be_prose = separator == ' ' || row.look == Look::comment;

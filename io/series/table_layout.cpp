@@ -64,12 +64,12 @@ private:
         return column;
     }
 
-    std::optional<std::size_t> find_role(Role role) const {
+    std::optional<std::size_t> find_role(ColumnRole role) const {
         const auto found = std::ranges::find(roles_, role);
         return found == roles_.end() ? std::nullopt : std::optional<std::size_t>(found - roles_.begin());
     }
 
-    std::optional<std::size_t> take_role(Role role) {
+    std::optional<std::size_t> take_role(ColumnRole role) {
         const auto column = find_role(role);
         std::erase_if(values_, [&](std::size_t other) { return !roles_.empty() && roles_[other] == role; });
         return column;
@@ -96,19 +96,20 @@ private:
         return 2 * count > values_.size();
     }
 
-    bool has_x_and_y() const { return find_role(Role::x) && find_role(Role::y); }
+    bool has_x_and_y() const { return find_role(ColumnRole::x) && find_role(ColumnRole::y); }
 
     void take_named_columns() {
         for (const std::string& name : header_) roles_.push_back(role_of(name));
-        if (std::ranges::count(roles_, Role::label) > 1) fail("{}: more than one column is named like a label", name_);
-        layout_.label = take_role(Role::label);
-        layout_.id = take_role(Role::id);
-        layout_.time = take_role(Role::time);
-        layout_.stroke = take_role(Role::stroke);
+        if (std::ranges::count(roles_, ColumnRole::label) > 1)
+            fail("{}: more than one column is named like a label", name_);
+        layout_.label = take_role(ColumnRole::label);
+        layout_.id = take_role(ColumnRole::id);
+        layout_.time = take_role(ColumnRole::time);
+        layout_.stroke = take_role(ColumnRole::stroke);
         // pandas and R put row numbers first, under no name. Other nameless columns that are empty only space the
         // table.
         std::erase_if(values_, [&](std::size_t column) {
-            if (roles_.empty() || roles_[column] != Role::row_number) return false;
+            if (roles_.empty() || roles_[column] != ColumnRole::row_number) return false;
             return column == 0 ? !holds_text(0) : !header_[column].empty() || cell(0, column).empty();
         });
     }
@@ -157,8 +158,8 @@ private:
     void choose_coordinates() {
         if (layout_.label && !layout_.id)
             collector_.note("there is no id column, so a series ends where the label changes");
-        const auto x = find_role(Role::x);
-        const auto y = find_role(Role::y);
+        const auto x = find_role(ColumnRole::x);
+        const auto y = find_role(ColumnRole::y);
         if (!x || !y) {
             if (values_.size() > 1 && !collector_.options().dimensions) {
                 collector_.note(fmt::format("each row is read as a point of {} dimensions", values_.size()));
@@ -166,7 +167,7 @@ private:
             return;
         }
         std::vector<std::size_t> coordinates{take(*x), take(*y)};
-        if (const auto z = find_role(Role::z)) coordinates.push_back(take(*z));
+        if (const auto z = find_role(ColumnRole::z)) coordinates.push_back(take(*z));
         for (const std::size_t column : values_) note_unused(column);
         values_ = coordinates;
         layout_.is_sketch = values_.size() == 2;
@@ -216,7 +217,7 @@ private:
     const std::string& name_;
     char separator_;
     const Collector& collector_;
-    std::vector<Role> roles_;
+    std::vector<ColumnRole> roles_;
     std::vector<std::size_t> values_;
     TableLayout layout_;
 };

@@ -22,11 +22,11 @@ struct Parameter {
     bool whole = false;
 };
 
-enum class Input { any_series, x_and_y, x_and_y_first };
+enum class Takes { any_series, x_and_y, x_and_y_first };
 
 struct StepKind {
     std::string_view name;
-    Input input;
+    Takes input;
     void (*run)(Track& track, const Numbers& numbers);
     std::array<Parameter, 2> parameters{};
 };
@@ -44,21 +44,21 @@ void with_number(Track& track, const Numbers& numbers) {
 constexpr Parameter weight(double usual) { return {"weight", usual, 0, 1000}; }
 
 constexpr std::array step_kinds{
-    StepKind{"znorm", Input::any_series, without_number<features::znorm>},
-    StepKind{"derivative", Input::any_series, without_number<features::derivative>},
-    StepKind{"quantise", Input::any_series, with_number<features::quantise>, {{{"factor", 24, 1e-9, 1e9}}}},
-    StepKind{"normalise", Input::x_and_y, with_number<features::normalise>, {{{"evenness", 0.5, 0, 1}}}},
-    StepKind{"sort-strokes", Input::x_and_y, without_number<features::sort_strokes>},
-    StepKind{"orient-strokes", Input::x_and_y, without_number<features::orient_strokes>},
+    StepKind{"znorm", Takes::any_series, without_number<features::znorm>},
+    StepKind{"derivative", Takes::any_series, without_number<features::derivative>},
+    StepKind{"quantise", Takes::any_series, with_number<features::quantise>, {{{"factor", 24, 1e-9, 1e9}}}},
+    StepKind{"normalise", Takes::x_and_y, with_number<features::normalise>, {{{"evenness", 0.5, 0, 1}}}},
+    StepKind{"sort-strokes", Takes::x_and_y, without_number<features::sort_strokes>},
+    StepKind{"orient-strokes", Takes::x_and_y, without_number<features::orient_strokes>},
     StepKind{"resample",
-             Input::x_and_y,
+             Takes::x_and_y,
              [](Track& track, const Numbers& numbers) { track.resample(static_cast<std::size_t>(numbers[0])); },
              {{{"count", 32, 1, 10'000, true}}}},
-    StepKind{"direction", Input::x_and_y_first, with_number<features::add_direction>, {weight(1)}},
-    StepKind{"orientation", Input::x_and_y_first, with_number<features::add_orientation>, {weight(1.25)}},
-    StepKind{"pen", Input::x_and_y_first, with_number<features::add_pen>, {weight(1)}},
+    StepKind{"direction", Takes::x_and_y_first, with_number<features::add_direction>, {weight(1)}},
+    StepKind{"orientation", Takes::x_and_y_first, with_number<features::add_orientation>, {weight(1.25)}},
+    StepKind{"pen", Takes::x_and_y_first, with_number<features::add_pen>, {weight(1)}},
     StepKind{"scan",
-             Input::x_and_y_first,
+             Takes::x_and_y_first,
              [](Track& track, const Numbers& numbers) {
                  features::add_scan(track, numbers[0], static_cast<std::size_t>(numbers[1]));
              },
@@ -153,12 +153,12 @@ Dataset Features::empty_result(const Dataset& data) const {
     Dataset::Kind result_kind = data.kind();
     for (const Step& step : steps_) {
         const StepKind& kind = step_kinds[step.kind];
-        if (kind.input != Input::any_series) {
+        if (kind.input != Takes::any_series) {
             if (data.dimensions() != 2) {
                 fail("the features '{}' need sketches, of x and y, but these series have {} dimension{}", text_,
                      data.dimensions(), data.dimensions() == 1 ? "" : "s");
             }
-            if (kind.input == Input::x_and_y && track.channels() != 2) {
+            if (kind.input == Takes::x_and_y && track.channels() != 2) {
                 fail<UsageError>("{} must come before the steps that add channels", kind.name);
             }
             result_kind = Dataset::Kind::sketches;
