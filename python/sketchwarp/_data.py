@@ -63,7 +63,7 @@ def _stroke_starts(items: list[Any]) -> NDArray[np.uint8]:
     flags = [item.stroke_starts if type(item) is Sketch else np.zeros(len(item), bool) for item in items]
     if list(map(len, flags)) != list(map(len, items)):
         raise Error("a sketch needs one stroke flag for each point")
-    return np.concatenate(flags).astype(bool).view(np.uint8)
+    return np.asarray(np.concatenate(flags) != 0, np.uint8)
 
 
 def as_native(data: Collection) -> _native.Dataset:
