@@ -41,6 +41,16 @@ Vector<To> as(Vector<From> lanes) {
     return reinterpret_cast<typename Vector<To>::register_type>(lanes.data);
 }
 
+/// The minimum of lanes that are not negative. Such doubles order as their bits do, and AVX-512 compares integers on
+/// ports that the multiplications leave free.
+template <class T>
+Vector<T> least_of(Vector<T> a, Vector<T> b) {
+#if defined(__AVX512BW__)
+    if constexpr (std::is_same_v<T, double>) return as<T>(xsimd::min(as<std::int64_t>(a), as<std::int64_t>(b)));
+#endif
+    return xsimd::min(a, b);
+}
+
 /// The high 16 bits of each lane's square.
 template <class T>
 Vector<std::uint16_t> high_square(Vector<T> lanes) {

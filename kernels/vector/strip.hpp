@@ -78,7 +78,8 @@ private:
         unrolled<strip_vectors>([&](std::size_t v) {
             const V cost = AtEdge ? fenced(job, t, v, cost_at(job, state, t, v)) : cost_at(job, state, t, v);
             const V left = state.cells[v];
-            state.cells[v] = cost + xsimd::min(xsimd::min(state.above[v], v == 0 ? left : up), v == 0 ? up : left);
+            // The operand that is ready last goes in last.
+            state.cells[v] = cost + least_of(least_of(state.above[v], v == 0 ? left : up), v == 0 ? up : left);
             state.above[v] = up;
             up = left;
             if (AtEdge || v + 1 == strip_vectors) state.cells[v].store_aligned(cells + v * lanes);

@@ -124,7 +124,7 @@ private:
                 V cost = costs[r];
                 if constexpr (Costs::of_boxes) cost = shift_right(cost, shift);
                 if constexpr (Fenced) cost = xsimd::max(cost, V::load_aligned(fence - r * lanes));
-                up = Costs::add(cost, xsimd::min(xsimd::min(diagonal, up), left[r]));
+                up = Costs::add(cost, least_of(least_of(diagonal, up), left[r]));
                 diagonal = left[r];
                 left[r] = up;
             });
