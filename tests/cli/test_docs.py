@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-PAGES = sorted((Path(__file__).resolve().parents[2] / "docs").glob("*.md"))
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def script_of(page):
@@ -23,7 +24,7 @@ def test_the_examples_run(page, program, root, tmp_path):
     assert result.returncode == 0, result.stderr
 
 
-def test_links_between_pages_resolve(root):
-    for page in [root / "README.md", *PAGES]:
+def test_links_between_pages_resolve():
+    for page in PAGES:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
