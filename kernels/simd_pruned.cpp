@@ -9,7 +9,7 @@ namespace sketchwarp {
 namespace {
 
 /// About as many sketches as have their boxes fit a core's second-level cache.
-constexpr std::size_t largest_chunk = 12288;
+constexpr std::size_t largest_chunk = 10240;
 
 /// `T` is the lane of the box filter.
 template <class T>
@@ -69,17 +69,22 @@ private:
 
         void search(const Part& part, Series query, NeighbourQueue& queue) {
             boxes.set_query(query);
-            // With no cutoff yet, a pilot search among the references nearest to the query in length finds one.
             const std::span all(blocks);
-            const std::span pilot =
-                queue.size() < queue.capacity() ? choose_pilot(part, query, queue.capacity()) : all.first(0);
+            candidates.clear();
+            if (queue.size() == queue.capacity()) {
+                refiner.start(query, part.chunk, queue, infinity);
+                filter(part, all, candidates);
+                return refiner.settle(candidates);
+            }
+
+            // With no cutoff yet, a pilot search among the references nearest to the query in length finds one.
+            const std::span pilot = choose_pilot(part, query, queue.capacity());
             refiner.start(query, part.chunk, queue, ceiling(part, pilot, query, queue.capacity()));
             pilots.clear();
             filter(part, pilot, pilots);
             const std::span left_by_pilot = refiner.settle_promising(pilots);
             if (pilot.size() == all.size()) return refiner.settle(left_by_pilot);
 
-            candidates.clear();
             filter(part, {all.begin(), pilot.begin()}, candidates);
             candidates.insert(candidates.end(), left_by_pilot.begin(), left_by_pilot.end());
             filter(part, {pilot.end(), all.end()}, candidates);
