@@ -14,5 +14,5 @@ fi
 
 "$conda" run --prefix "$prefix" bash -ec '
   source scripts/checks/common.bash
-  CXXFLAGS="${CXXFLAGS/-O2/}" quick_build conda -DSKETCHWARP_PYTHON=ON
+  CXXFLAGS="${CXXFLAGS/-O2/}" quick_build conda -DSKETCHWARP_PYTHON=ON -DSKETCHWARP_PYTEST="$CONDA_PREFIX/bin/pytest"
   run_tests conda'

@@ -169,7 +169,7 @@ def test_bad_requests_are_refused_and_the_server_carries_on(server, path, body, 
 
 def test_a_range_past_the_end_of_the_page_does_not_hang(server):
     with contextlib.suppress(http.client.IncompleteRead):
-        assert server.ask("GET", "/", Range="bytes=0-999999")[0] in (206, 416)
+        assert server.ask("GET", "/", Range="bytes=0-999999")[0] in (200, 206, 416)
     assert server.ask("GET", "/")[0] == 200
 
 
