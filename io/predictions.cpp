@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/annotations/readers.hpp"
 #include "io/name_index.hpp"
 
 namespace sketchwarp {
@@ -47,12 +47,6 @@ NameIndex::Spelling spelling_of_classes(const std::vector<ScoreColumn>& columns)
     return distinct.names().size() < columns.size() ? NameIndex::Spelling::exact : NameIndex::Spelling::loose;
 }
 
-std::string_view read_label(TableReader& table, std::size_t column) {
-    const std::string_view label = table.text(column);
-    if (label.empty()) table.fail("column {} is empty", excerpt(table.header()[column]));
-    return label;
-}
-
 /// Infinities are allowed: a class with no neighbour is infinitely far.
 double read_score(TableReader& table, std::size_t column) {
     const double score = table.parse_number(table.text(column)).value_or(NAN);
@@ -74,9 +68,9 @@ Predictions read_predictions(TableReader& table) {
     NameIndex classes(spelling_of_classes(predictions.columns));
     while (table.next()) {
         if (std::ranges::equal(table.cells(), table.header())) continue;
-        require_no_extra_cells(table);
-        predictions.truth.push_back(classes[read_label(table, truth)]);
-        if (predicted) predictions.predicted.push_back(classes[read_label(table, *predicted)]);
+        table.require_no_extra_cells();
+        predictions.truth.push_back(classes[table.filled_text(truth)]);
+        if (predicted) predictions.predicted.push_back(classes[table.filled_text(*predicted)]);
         for (std::size_t i = 0; i < scores.size(); ++i)
             predictions.columns[i].scores.push_back(read_score(table, scores[i]));
     }

@@ -196,12 +196,20 @@ void TableReader::split_quoted(char quote) {
 
 std::string_view TableReader::text(std::size_t column) { return column < cells().size() ? cells_[column] : ""; }
 
+std::string TableReader::column_title(std::size_t column) const {
+    return column < header_.size() ? excerpt(header_[column]) : std::to_string(column + 1);
+}
+
+std::string_view TableReader::filled_text(std::size_t column) {
+    const std::string_view cell = text(column);
+    if (cell.empty()) fail("column {} is empty", column_title(column));
+    return cell;
+}
+
 double TableReader::number(std::size_t column) {
     const double value = parse_number(text(column)).value_or(NAN);
     if (std::isfinite(value)) return value;
-    const std::string place = column < header_.size() ? excerpt(header_[column]) : std::to_string(column + 1);
-    if (text(column).empty()) fail("column {} is empty", place);
-    fail("{} in column {} is not a finite number", excerpt(text(column)), place);
+    fail("{} in column {} is not a finite number", excerpt(filled_text(column)), column_title(column));
 }
 
 std::optional<double> TableReader::parse_number(std::string_view cell) {
@@ -264,6 +272,13 @@ std::size_t TableReader::require_column(Names names) const {
     const auto found = column(names);
     if (!found) fail("the header has no column '{}'", *names.begin());
     return *found;
+}
+
+void TableReader::require_no_extra_cells() {
+    const auto row = cells();
+    if (!std::ranges::all_of(row.subspan(std::min(row.size(), header_.size())), &std::string_view::empty)) {
+        fail("the row has {} cells, but the header has {}", row.size(), header_.size());
+    }
 }
 
 }  // namespace sketchwarp

@@ -54,6 +54,8 @@ public:
     std::span<const std::string_view> cells();
     /// Empty if the row stops before that column.
     std::string_view text(std::size_t column);
+    /// Throws an Error that names the line and the column if the cell is empty.
+    std::string_view filled_text(std::size_t column);
     /// Throws an Error that names the line and the column unless the cell is a finite number.
     double number(std::size_t column);
     /// The value, if the cell is a number with a decimal point or comma, an infinity or a NaN.
@@ -75,6 +77,8 @@ public:
     std::optional<std::size_t> column(Names names) const;
     /// Throws Error if there is none.
     std::size_t require_column(Names names) const;
+    /// Throws Error if the row is longer than the header, as when a cell was split in two.
+    void require_no_extra_cells();
 
     const Dialect& dialect() const { return dialect_; }
     const std::string& name() const { return lines_.name(); }
@@ -87,6 +91,7 @@ public:
     }
 
 private:
+    std::string column_title(std::size_t column) const;
     void split_plain();
     void split_quoted(char quote);
     char usual_decimal_mark() const { return dialect_.separator == ';' ? ',' : '.'; }

@@ -24,6 +24,10 @@ struct GenerateJob {
     void run() const {
         if (count == 0) fail<UsageError>("the count must be at least 1");
         const DataFormat format = path.empty() ? DataFormat::course : data_format_of(path);
+        if (format != DataFormat::course && format != DataFormat::ndjson) {
+            fail<UsageError>("{}: only *.txt and *.ndjson hold strokes; convert --lossy makes other formats of them",
+                             path.string());
+        }
         Dataset sketches = generate_sketches(count, seed);
         if (format == DataFormat::ndjson) {
             for (std::size_t i = 0; i < count; ++i)

@@ -8,7 +8,7 @@
 namespace sketchwarp {
 
 /// As `read_image`, but the bits that are 1 in a PBM file, which it shows black, are the object. If the values stand
-/// for regions, a PNG of 16 bits is refused, as 8 would merge them.
+/// for regions, an image of 16 bits is refused, as 8 would merge them.
 Image read_mask(const std::filesystem::path& path, bool of_regions = false);
 
 struct MaskFiles {

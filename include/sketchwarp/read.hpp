@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sketchwarp/dataset.hpp"
 
@@ -54,6 +55,8 @@ struct Input {
     std::size_t series = 0;
     std::size_t unlabelled = 0;
     std::set<std::string> classes;
+    /// The names of a table's columns of values, in the order read, in lower case and without punctuation.
+    std::vector<std::string> columns;
     /// Whether some file gave its own name to its series, for want of labels.
     bool labelled_by_file_name = false;
     /// Whether the points had times, which are not kept.
@@ -86,7 +89,8 @@ struct Comparison {
 void require_comparable(const Input& input, Comparison comparison);
 
 /// Gives each class one label in both inputs, such as "tree" for the course's 0. Throws Error if the comparison would
-/// be meaningless: other dimensions, raw against simplified drawings, or numbered against named classes.
+/// be meaningless: other dimensions, the same columns in another order, raw against simplified drawings, or numbered
+/// against named classes.
 void reconcile(Input& references, Input& queries, Comparison comparison, const Notes& notes = {});
 
 struct DatasetPair {
@@ -99,7 +103,8 @@ struct DatasetPair {
 /// Replaces the course's class numbers with their names, if the pair has them.
 void name_course_classes(DatasetPair& pair);
 
-/// Reads both and reconciles them. The notes of that step go to `query_options.notes`.
+/// Reads both, the queries' columns in the references' order, and reconciles them. The notes of that step go to
+/// `query_options.notes`.
 DatasetPair read_pair(const std::filesystem::path& references, const std::filesystem::path& queries,
                       const ReadOptions& reference_options = {}, const ReadOptions& query_options = {},
                       Comparison comparison = {});

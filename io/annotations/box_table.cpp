@@ -27,18 +27,18 @@ public:
           crowd_(table.column({"crowd", "is_crowd"})),
           area_(table.column({"area"})),
           has_corners_(table.column({"xmax", "x2", "right"}).has_value()) {
-        box_[0] = table.require_column({"x", "xmin", "x1", "left"});
-        box_[1] = table.require_column({"y", "ymin", "y1", "top"});
-        box_[2] = has_corners_ ? table.require_column({"xmax", "x2", "right"}) : table.require_column({"width", "w"});
-        box_[3] = has_corners_ ? table.require_column({"ymax", "y2", "bottom"}) : table.require_column({"height", "h"});
+        box_[0] = edge_column({"xmin", "x1", "left"}, "x");
+        box_[1] = edge_column({"ymin", "y1", "top"}, "y");
+        box_[2] = has_corners_ ? table.require_column({"xmax", "x2", "right"}) : size_column("width", "w");
+        box_[3] = has_corners_ ? table.require_column({"ymax", "y2", "bottom"}) : size_column("height", "h");
     }
 
     Annotations read() && {
         while (table_.next()) {
             if (std::ranges::equal(table_.cells(), table_.header())) continue;
-            require_no_extra_cells(table_);
+            table_.require_no_extra_cells();
             if (table_.cells().size() <= std::ranges::max(box_)) table_.fail("the row ends before its box");
-            const std::uint32_t image = images_[name(image_)];
+            const std::uint32_t image = images_[table_.filled_text(image_)];
             const auto is_blank = [this](std::size_t column) { return table_.text(column).empty(); };
             if (!std::ranges::all_of(box_, is_blank)) annotations_.boxes.push_back(read_box(image));
         }
@@ -51,15 +51,23 @@ public:
     }
 
 private:
-    std::string_view name(std::size_t column) {
-        if (table_.text(column).empty()) table_.fail("column {} is empty", excerpt(table_.header()[column]));
-        return table_.text(column);
+    /// Beside a column such as xmin, x may be the centre.
+    std::size_t edge_column(TableReader::Names edge, std::string_view coordinate) const {
+        const Column found = table_.column(edge);
+        return found ? *found : table_.require_column({coordinate});
+    }
+
+    std::size_t size_column(std::string_view word, std::string_view letter) const {
+        if (table_.column({word}) && table_.column({letter})) {
+            table_.fail("either of the columns '{}' and '{}' could be the box's; rename the other", word, letter);
+        }
+        return table_.require_column({word, letter});
     }
 
     LabelledBox read_box(std::uint32_t image) {
         const Box box{table_.number(box_[0]), table_.number(box_[1]), table_.number(box_[2]), table_.number(box_[3])};
         LabelledBox entry{has_corners_ ? box_between(box.x, box.y, box.width, box.height) : box, image};
-        if (class_) entry.label = classes_[name(*class_)];
+        if (class_) entry.label = classes_[table_.filled_text(*class_)];
         if (score_) entry.score = table_.number(*score_);
         if (area_) entry.area = table_.number(*area_);
         try {
@@ -92,14 +100,6 @@ private:
 };
 
 }  // namespace
-
-void require_no_extra_cells(TableReader& table) {
-    const auto cells = table.cells();
-    const auto extra = cells.subspan(std::min(cells.size(), table.header().size()));
-    if (!std::ranges::all_of(extra, &std::string_view::empty)) {
-        table.fail("the row has {} cells, but the header has {}", cells.size(), table.header().size());
-    }
-}
 
 bool has_box_header(const BoxFile& file) {
     InputFile input(file.name, file.bytes);

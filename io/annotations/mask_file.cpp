@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "io/input_file.hpp"
 #include "sketchwarp/image_file.hpp"
 
@@ -19,6 +20,30 @@ std::map<fs::path, fs::path> images_by_stem(const fs::path& folder) {
         if (!is_new) fail("{} and {} have the same name", entry->second.string(), path.string());
     }
     return images;
+}
+
+/// The third number of a PGM's or PPM's header, among white space and comments.
+std::uint64_t pnm_maximum(std::string_view bytes) {
+    constexpr std::string_view digits = "0123456789";
+    std::string_view number;
+    std::size_t end = 2;
+    for (int numbers = 0; numbers < 3;) {
+        const std::size_t start = bytes.find_first_of("#0123456789", end);
+        const bool is_comment = bytes.at(start) == '#';
+        end = is_comment ? bytes.find_first_of("\r\n", start) : bytes.find_first_not_of(digits, start);
+        number = bytes.substr(start, end - start);
+        if (!is_comment) ++numbers;
+    }
+    return parse_count(number).value_or(0);
+}
+
+bool is_pbm(std::string_view bytes) { return bytes.starts_with("P1") || bytes.starts_with("P4"); }
+
+/// Whether the samples of a file that could be decoded have more than 8 bits.
+bool has_deep_samples(std::string_view bytes) {
+    constexpr std::size_t png_depth_offset = 24;
+    if (bytes.starts_with("\x89PNG")) return bytes[png_depth_offset] == 16;
+    return bytes.starts_with('P') && !is_pbm(bytes) && pnm_maximum(bytes) > 255;
 }
 
 }  // namespace
@@ -38,15 +63,13 @@ std::vector<MaskFiles> pair_mask_files(const fs::path& truth, const fs::path& re
 }
 
 Image read_mask(const fs::path& path, bool of_regions) {
-    constexpr std::size_t png_depth_offset = 24;
     const std::string bytes = read_file(path, 8 * max_image_pixels);
     try {
         Image mask = decode_image(bytes);
-        if (bytes.starts_with("P1") || bytes.starts_with("P4")) {
+        if (is_pbm(bytes)) {
             for (std::uint8_t& pixel : mask.pixels) pixel = 255 - pixel;
         }
-        if (of_regions && bytes.starts_with("\x89PNG") && bytes[png_depth_offset] == 16)
-            fail("regions need 8 bits, not 16");
+        if (of_regions && has_deep_samples(bytes)) fail("regions need 8 bits, not 16");
         return mask;
     } catch (const Error& error) {
         fail("{}: {}", path.string(), error.what());

@@ -44,9 +44,6 @@ Annotations parse_voc(const std::vector<BoxFile>& files);
 Annotations parse_box_lines(const std::vector<BoxFile>& files, std::optional<BoxFormat> format,
                             const std::vector<std::string>& class_names);
 
-/// A row that is longer than the header has had a cell split in two.
-void require_no_extra_cells(TableReader& table);
-
 inline Box box_between(double left, double top, double right, double bottom) {
     return {left, top, right - left, bottom - top};
 }

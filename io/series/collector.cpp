@@ -108,6 +108,11 @@ void Collector::label_by_file_name(Record& record) {
     input_.labelled_by_file_name |= !name_as_label_.empty();
 }
 
+const std::vector<std::string>& Collector::settle_columns(const std::vector<std::string>& names) {
+    if (input_.columns.empty()) input_.columns = names;
+    return input_.columns;
+}
+
 void Collector::note(std::string_view text) const {
     if (options_.notes) options_.notes(fmt::format("{}: {}", name_, text));
 }

@@ -52,6 +52,9 @@ public:
     /// Gives the record the file's name as its label.
     void label_by_file_name(Record& record);
 
+    /// The columns whose order a table should follow: the `names` of the first table to ask.
+    const std::vector<std::string>& settle_columns(const std::vector<std::string>& names);
+
     /// Tells the user something about this file.
     void note(std::string_view text) const;
 

@@ -131,11 +131,12 @@ void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& 
     text_format(lines, data_extension(path)).read_into(collector, lines);
 }
 
-Input read_input(const fs::path& path, const ReadOptions& options) {
+Input read_in_column_order(const fs::path& path, const ReadOptions& options, std::vector<std::string> columns) {
     check_options(options);
     std::error_code ignored;  // Opening the file reports the cause.
     const bool is_folder = path != "-" && fs::is_directory(path, ignored);
     Input input;
+    input.columns = std::move(columns);
     for (const fs::path& source : is_folder ? data_files(path, options.notes) : std::vector{path}) {
         InputFile file(source);
         input.name = is_folder ? path.string() : file.name();
@@ -144,5 +145,7 @@ Input read_input(const fs::path& path, const ReadOptions& options) {
     settle_classes(input, options.notes);
     return input;
 }
+
+Input read_input(const fs::path& path, const ReadOptions& options) { return read_in_column_order(path, options, {}); }
 
 }  // namespace sketchwarp

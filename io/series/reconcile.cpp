@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "io/series/readers.hpp"
 #include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
@@ -175,6 +176,9 @@ void reconcile(Input& references, Input& queries, Comparison comparison, const N
         fail("the dimensions differ: {} has {} and {} has {}", references.name, references.dataset.dimensions(),
              queries.name, queries.dataset.dimensions());
     }
+    if (references.columns != queries.columns && std::ranges::is_permutation(references.columns, queries.columns)) {
+        fail("{} and {} have the same columns in another order", references.name, queries.name);
+    }
     if (comparison.positions) {
         check_positions(references, queries, notes);
         check_positions(queries, references, notes);
@@ -188,7 +192,7 @@ DatasetPair read_pair(const std::filesystem::path& references, const std::filesy
                       const ReadOptions& reference_options, const ReadOptions& query_options, Comparison comparison) {
     if (references == "-" && queries == "-") fail<UsageError>("only one input can be standard input");
     Input first = read_input(references, reference_options);
-    Input second = read_input(queries, query_options);
+    Input second = read_in_column_order(queries, query_options, first.columns);
     reconcile(first, second, comparison, query_options.notes);
     return {std::move(first.dataset), std::move(second.dataset), has_course_numbers(first) && is_numbered(first)};
 }

@@ -25,7 +25,7 @@ struct NumberedName {
 /// Starts with every column among the values, and takes out those that prove to be something else.
 class LayoutFinder {
 public:
-    LayoutFinder(TableHead head, const std::string& name, char separator, const Collector& collector)
+    LayoutFinder(TableHead head, const std::string& name, char separator, Collector& collector)
         : header_(std::move(head.header)),
           data_(std::move(head.data)),
           name_(name),
@@ -48,6 +48,7 @@ public:
             if (!layout_.label) place_label();
             if (has_numbered_names()) keep_numbered_columns();
         }
+        if (!header_.empty() && values_.size() > 1 && !has_x_and_y()) follow_earlier_columns();
         if (layout_.row_is_point || !header_.empty()) {
             layout_.width = width;
             layout_.values = values_;
@@ -208,6 +209,27 @@ private:
         if (!std::ranges::is_sorted(values_)) collector_.note("the columns are read in the order of their numbers");
     }
 
+    /// Columns ay, ax are read as ax, ay after a table that has them so.
+    void follow_earlier_columns() {
+        std::vector<std::string> names;
+        for (const std::size_t column : values_) names.push_back(name_key(header_[column]));
+        const std::vector<std::string>& earlier = collector_.settle_columns(names);
+        if (earlier == names || earlier.size() != names.size()) return;
+        std::multimap<std::string_view, std::size_t> columns;
+        for (std::size_t i = 0; i < names.size(); ++i) columns.emplace(names[i], values_[i]);
+        std::vector<std::size_t> ordered;
+        for (const std::string& name : earlier) {
+            const auto found = columns.lower_bound(name);
+            if (found == columns.end() || found->first != name) {
+                return collector_.note(fmt::format(
+                    "has no column {}, as an earlier table has, so columns are matched by position", excerpt(name)));
+            }
+            ordered.push_back(columns.extract(found).mapped());
+        }
+        values_ = std::move(ordered);
+        collector_.note("the columns are read in the order that an earlier table has them");
+    }
+
     void note_unused(std::size_t column) const {
         collector_.note(fmt::format("column {} is not used", excerpt(header_[column])));
     }
@@ -216,7 +238,7 @@ private:
     std::vector<HeadRow> data_;
     const std::string& name_;
     char separator_;
-    const Collector& collector_;
+    Collector& collector_;
     std::vector<ColumnRole> roles_;
     std::vector<std::size_t> values_;
     TableLayout layout_;
@@ -224,7 +246,7 @@ private:
 
 }  // namespace
 
-TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, const Collector& collector) {
+TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, Collector& collector) {
     return LayoutFinder(read_table_head(lines, dialect, collector), lines.name(), dialect.separator, collector).find();
 }
 

@@ -29,6 +29,6 @@ struct TableLayout {
 };
 
 /// Looks ahead, and leaves the lines unread. Throws Error rather than guess where the labels are.
-TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, const Collector& collector);
+TableLayout find_table_layout(LineReader& lines, TableReader::Dialect dialect, Collector& collector);
 
 }  // namespace sketchwarp

@@ -205,3 +205,14 @@ def test_another_format_gives_the_same_neighbours(program, real_data, tmp_path, 
     assert neighbours(real_data / f"{other_stem}_TRAIN{other_ending}", queries) == expected
     program.run("convert", references, tmp_path / "a.npy")
     assert neighbours(tmp_path / "a.npy", real_data / f"{other_stem}_TEST{other_ending}") == expected
+
+
+@pytest.mark.parametrize("lead", ["time", "label"])
+def test_columns_are_matched_by_name(program, tmp_path, lead):
+    first = write(tmp_path / "a.csv", f"{lead},ax,ay,az\n0,1,20,300\n1,2,30,400\n")
+    turned = write(tmp_path / "b.csv", f"{lead},AY,az,ax\n0,20,300,1\n1,30,400,2\n")
+    assert {float(row["distance"]) for row in program.rows("search", first, turned, "-k", 1)} == {0}
+    folder = info(program, tmp_path)
+    assert int(folder["duplicates"]) == int(folder["series"]) / 2
+    other = write(tmp_path / "c.csv", f"{lead},ay,az,gx\n0,20,300,1\n1,30,400,2\n")
+    assert "has no column 'ax'" in program.run("search", first, other, "-k", 1).stderr

@@ -43,6 +43,10 @@ def test_generate_prints_what_it_would_write(program, sketches, tmp_path):
     assert log.read_text() == "earlier\n" + sketches[0].read_text()
 
 
+def test_generate_refuses_a_format_without_strokes(program, tmp_path):
+    assert "convert --lossy" in program.error("generate", "-o", tmp_path / "a.npy", status=2)
+
+
 def test_generated_ndjson_is_the_same_data_with_names(program, sketches, tmp_path):
     named = tmp_path / "named.ndjson"
     program.run("generate", "-n", 400, "-o", named)

@@ -318,3 +318,18 @@ def test_representations_experiment(program, tmp_path):
     assert [row["distance"] for row in rows] == distances
     for row in rows:
         assert float(row["accuracy"]) > 0.3 and float(row["auc"]) > 0.55 and float(row["eer"]) < 0.47
+
+
+def test_regions_of_16_bits_are_refused(program, tmp_path):
+    deep = write(tmp_path / "deep.pgm", "P2 # 8 bits\n3 1\n# 255\n65535\n0 1 2\n")
+    assert "deep.pgm: regions need 8 bits" in program.error("score", "masks", deep, deep, "--regions")
+    shallow = write(tmp_path / "shallow.pgm", "P2 # 65535\n300 1 255\n" + "0 1 2 " * 100)
+    program.run("score", "masks", shallow, shallow, "--regions")
+
+
+def test_other_columns_are_not_taken_for_the_box(program, score, tmp_path):
+    truth = write(tmp_path / "truth.csv", f"{HEADER}\na.png,10,10,40,40\n")
+    centres = write(tmp_path / "centres.csv", "image,x,y,xmin,ymin,xmax,ymax\na.png,30,30,10,10,50,50\n")
+    assert score("detections", truth, centres)["box_iou"] == 1
+    sizes = write(tmp_path / "sizes.csv", "image,width,height,x,y,w,h\na.png,640,480,10,10,40,40\n")
+    assert "sizes.csv:1: either of the columns 'width' and 'w'" in program.error("score", "detections", truth, sizes)
