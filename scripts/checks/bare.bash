@@ -23,5 +23,6 @@ new_bare_system() {
 in_system() {
   unshare --mount bash -ec '
     mount -t proc proc "$0/proc"
+    mount -t devpts -o newinstance,ptmxmode=666 devpts "$0/dev/pts"
     exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin bash -euc "$1"' "$1" "$2"
 }
