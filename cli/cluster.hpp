@@ -15,7 +15,7 @@ public:
     Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
-    ~Cluster();
+    ~Cluster();  // NOLINT(performance-trivially-destructible): under MPI it has work to do
 
     /// This process's rank, and how many there are.
     Shard shard() const { return shard_; }

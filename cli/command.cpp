@@ -27,6 +27,34 @@ CLI::Option* add_option(CLI::App& app, const std::string& names, const Arguments
     return app.add_option(names, read_each, help)->type_name(names.starts_with('-') ? "VALUE" : "");
 }
 
+int parse_and_run(int argc, char** argv, std::span<const Command> commands) {
+    CLI::App app("Exact DTW search, Viola-Jones detection, and the experiments and scores that judge them.",
+                 "sketchwarp");
+    app.set_version_flag("--version", "sketchwarp " SKETCHWARP_VERSION);
+    if (argc > 1 && argv[1][0] != '-') {
+        // Declaring every command would add a quarter to the start of the program.
+        std::vector<std::string_view> names(commands.size());
+        std::ranges::transform(commands, names.begin(), &Command::name);
+        Arguments(app).subcommand(commands[find_name("command", argv[1], names)]);
+    } else {
+        for (const Command& command : commands) Arguments(app).subcommand(command);
+    }
+    if (argc < 2) {
+        std::fputs(app.help().c_str(), stderr);
+        return usage_status;
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        fail<UsageError>("{} (see --help)", error.what());
+    }
+    finish_output();
+    return 0;
+}
+
 int report(int status, std::string_view cause) {
     complain(cause);
     return status;
@@ -74,30 +102,9 @@ void Arguments::subcommand(const Command& command) {
     nested->callback(command.declare(arguments));
 }
 
-int run_program(int argc, char** argv, const std::vector<Command>& commands) {
-    CLI::App app("Exact DTW search, Viola-Jones detection, and the experiments and scores that judge them.",
-                 "sketchwarp");
-    app.set_version_flag("--version", "sketchwarp " SKETCHWARP_VERSION);
+int run_program(int argc, char** argv, std::span<const Command> commands) {
     try {
-        if (argc > 1 && argv[1][0] != '-') {
-            // Declaring every command would add a fifth to the start of the program.
-            std::vector<std::string_view> names(commands.size());
-            std::ranges::transform(commands, names.begin(), &Command::name);
-            Arguments(app).subcommand(commands[find_name("command", argv[1], names)]);
-        } else {
-            for (const Command& command : commands) Arguments(app).subcommand(command);
-        }
-        if (argc < 2) {
-            std::fputs(app.help().c_str(), stderr);
-            return usage_status;
-        }
-        app.parse(argc, argv);
-        finish_output();
-        return 0;
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
-    } catch (const CLI::ParseError& error) {
-        return report(usage_status, fmt::format("{} (see --help)", error.what()));
+        return parse_and_run(argc, argv, commands);
     } catch (const UsageError& error) {
         return report(usage_status, error.what());
     } catch (const std::bad_alloc&) {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -105,6 +106,6 @@ Action declare_job(Arguments& arguments) {
 }
 
 /// Reads the command line and runs the command that it names. Returns the exit status.
-int run_program(int argc, char** argv, const std::vector<Command>& commands);
+int run_program(int argc, char** argv, std::span<const Command> commands);
 
 }  // namespace sketchwarp::cli

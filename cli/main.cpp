@@ -1,3 +1,5 @@
+#include <array>
+
 #include "cli/command.hpp"
 
 namespace sketchwarp::cli {
@@ -11,7 +13,7 @@ namespace sketchwarp::cli {
 
 int main(int argc, char** argv) {
     using namespace sketchwarp::cli;
-    const std::vector<Command> commands{
+    const std::array commands{
 #define ENTRY(name) name##_command(),
 #include "commands.inc"
     };

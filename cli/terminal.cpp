@@ -19,8 +19,9 @@ bool shows_progress() { return isatty(STDERR_FILENO) != 0; }
 bool notes_are_muted = false;
 bool terminal_is_disregarded = false;
 
+/// Never fails, as there would be nowhere left to say so.
 void print_on_error_stream(std::string_view line) {
-    fmt::print(stderr, "{}{}\n", shows_progress() ? clear_line : "", printable(line));
+    std::fputs((std::string(shows_progress() ? clear_line : "") + printable(line) + '\n').c_str(), stderr);
 }
 
 [[noreturn]] void fail_to_print() { fail("cannot write to standard output: {}", std::strerror(errno)); }
@@ -40,7 +41,7 @@ void note(std::string_view line) {
 
 void mute_notes() { notes_are_muted = true; }
 
-void complain(std::string_view cause) { print_on_error_stream(fmt::format("sketchwarp: {}", cause)); }
+void complain(std::string_view cause) { print_on_error_stream("sketchwarp: " + std::string(cause)); }
 
 bool output_is_terminal() {
     static const bool is_terminal = isatty(STDOUT_FILENO) != 0;

@@ -9,15 +9,13 @@
 namespace sketchwarp {
 namespace {
 
-bool is_number(const std::string& label) { return !std::isnan(parse_double(label).value_or(NAN)); }
-
 std::size_t course_number(const std::string& label) {
     return std::ranges::find(course_classes, lower_case(label), lower_case) - course_classes.begin();
 }
 
 void sort_lowest_first(std::vector<std::string>& names) {
     std::ranges::sort(names);
-    if (std::ranges::all_of(names, is_number)) {
+    if (std::ranges::all_of(names, is_numeric_label)) {
         std::ranges::stable_sort(names, {}, parse_double);
     } else if (std::ranges::all_of(names,
                                    [](const auto& name) { return course_number(name) < course_classes.size(); })) {
@@ -26,6 +24,8 @@ void sort_lowest_first(std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+bool is_numeric_label(std::string_view label) { return !std::isnan(parse_double(label).value_or(NAN)); }
 
 Classes find_classes(std::span<const std::string> labels) {
     Classes classes;

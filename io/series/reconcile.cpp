@@ -16,9 +16,8 @@ namespace {
 
 using Renaming = std::map<std::string, std::string>;
 
-bool is_number(const std::string& label) { return parse_double(label).has_value(); }
-bool is_numbered(const Input& input) { return std::ranges::all_of(input.classes, is_number); }
-bool is_named(const Input& input) { return std::ranges::none_of(input.classes, is_number); }
+bool is_numbered(const Input& input) { return std::ranges::all_of(input.classes, is_numeric_label); }
+bool is_named(const Input& input) { return std::ranges::none_of(input.classes, is_numeric_label); }
 
 void tell(const Notes& notes, std::string_view text) {
     if (notes) notes(text);
@@ -30,7 +29,7 @@ bool is_course_number(const std::string& label) {
 
 bool has_course_numbers(const Input& input) {
     return input.formats.contains("course") && std::ranges::all_of(input.classes, [](const auto& label) {
-               return !is_number(label) || is_course_number(label);
+               return !is_numeric_label(label) || is_course_number(label);
            });
 }
 
@@ -82,7 +81,7 @@ void match_spellings(const Input& references, Input& queries) {
 void note_near_spellings(const Input& input, const Notes& notes) {
     std::map<std::string, std::string_view> spellings;
     for (const std::string& name : input.classes) {
-        if (is_number(name) || name_key(name).empty()) continue;
+        if (is_numeric_label(name) || name_key(name).empty()) continue;
         const auto [earlier, is_new] = spellings.try_emplace(name_key(name), name);
         if (is_new) continue;
         return tell(notes, fmt::format("{}: {} and {} are read as two classes", input.name, excerpt(earlier->second),
@@ -158,8 +157,8 @@ void name_course_classes(DatasetPair& pair) {
 void settle_classes(Input& input, const Notes& notes) {
     if (!is_numbered(input) && !is_named(input) && !name_course_classes(input)) {
         tell(notes, fmt::format("{}: some classes are numbers, such as {}, and others names, such as {}", input.name,
-                                excerpt(*std::ranges::find_if(input.classes, is_number)),
-                                excerpt(*std::ranges::find_if_not(input.classes, is_number))));
+                                excerpt(*std::ranges::find_if(input.classes, is_numeric_label)),
+                                excerpt(*std::ranges::find_if_not(input.classes, is_numeric_label))));
     }
     note_near_spellings(input, notes);
     if (input.unlabelled > 0 && input.unlabelled < input.series) {

@@ -20,7 +20,8 @@ TEST_CASE("the queue keeps the k least by distance and then index, in any order 
     std::sort(offers.begin(), offers.end());
     offers.resize(k);
     CHECK(queue.cutoff() == offers.back().distance);
-    CHECK((std::move(queue).sorted() == offers));
+    const std::vector<Neighbour> kept = std::move(queue).sorted();
+    CHECK((kept == offers));
 }
 
 }  // namespace sketchwarp

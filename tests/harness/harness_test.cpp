@@ -139,8 +139,10 @@ TEST_CASE("the oracle refuses a missed, a repeated and an impossible neighbour")
     CHECK(oracle.pairs() == 80);
     CHECK_NOTHROW(oracle.check(data, result));
     const Neighbour third = index.search(data.queries[3], 3).back();
-    result.neighbours.back() = GENERATE_COPY(third, result.of(3).front(), Neighbour{0, 20});
-    CHECK_THROWS_WITH(oracle.check(data, result), ContainsSubstring("query 3"));
+    for (const Neighbour wrong : {third, result.of(3).front(), Neighbour{0, 20}}) {
+        result.neighbours.back() = wrong;
+        CHECK_THROWS_WITH(oracle.check(data, result), ContainsSubstring("query 3"));
+    }
 }
 
 TEST_CASE("the joint model recovers the coefficients that made its times") {
