@@ -19,9 +19,9 @@ struct Plan {
 
 Plan plan_search(std::size_t queries, std::size_t query_points, const Dataset& references, std::size_t threads) {
     // A tile reuses references while they are in cache; small tiles even out the threads and keep progress moving.
-    constexpr std::size_t largest_tile = 16;
+    constexpr std::size_t largest_tile = 32;
     constexpr std::size_t tasks_a_thread = 16;
-    constexpr double most_cells_a_task = 2e10;
+    constexpr double most_cells_a_task = 5e10;
     constexpr double fewest_cells_a_share = 1e6;
 
     const double cells = static_cast<double>(query_points) * static_cast<double>(references.points());
