@@ -36,10 +36,10 @@ Oracle::Oracle(const DatasetPair& data, const Options& options, std::size_t k)
 
 void Oracle::check(const DatasetPair& data, const SearchResult& result) const {
     for (const Answer& answer : answers_) {
-        const std::span<const Neighbour> given = result.of(answer.query);
+        const std::vector<Neighbour> given = result.sums_of(answer.query);
         if (std::ranges::equal(given, answer.nearest)) continue;
         std::vector<std::size_t> among;
-        for (const std::span<const Neighbour> neighbours : {given, std::span(answer.nearest)}) {
+        for (const std::span<const Neighbour> neighbours : {std::span(given), std::span(answer.nearest)}) {
             for (const Neighbour& neighbour : neighbours) among.push_back(neighbour.index);
         }
         std::ranges::sort(among);
@@ -49,7 +49,7 @@ void Oracle::check(const DatasetPair& data, const SearchResult& result) const {
         const std::vector<Neighbour> right = search(data, answer.query, among, given.size());
         const auto [wrong, expected] = std::ranges::mismatch(given, right);
         if (wrong == given.end()) continue;
-        fail("wrong answer: query {} has reference {} at distance {} in rank {}, where the oracle has {} at {}",
+        fail("wrong answer: query {} has reference {} with the sum {} in rank {}, where the oracle has {} with {}",
              answer.query, wrong->index, wrong->distance, wrong - given.begin() + 1, expected->index,
              expected->distance);
     }
@@ -62,7 +62,7 @@ std::vector<Neighbour> Oracle::search(const DatasetPair& data, std::size_t query
         return data.references.length(index) * data.queries.length(query) <= max_naive_cells;
     };
     const Index index(references, options_, find_kernel(std::ranges::all_of(among, fits) ? "naive" : "rolling-row"));
-    std::vector<Neighbour> nearest = index.search(data.queries[query], k);
+    std::vector<Neighbour> nearest = index.search_sums(data.queries.select({&query, 1}), k).neighbours;
     for (Neighbour& neighbour : nearest) neighbour.index = among[neighbour.index];
     return nearest;
 }

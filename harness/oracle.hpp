@@ -25,6 +25,7 @@ public:
 private:
     struct Answer {
         std::size_t query;
+        /// With undivided sums.
         std::vector<Neighbour> nearest;
     };
 

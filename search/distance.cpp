@@ -1,10 +1,12 @@
+#include "search/distance.hpp"
+
 #include <cmath>
 
 #include "core/fail.hpp"
 #include "kernels/pruned.hpp"
 #include "kernels/strip_dtw.hpp"
 #include "search/arguments.hpp"
-#include "sketchwarp/dtw.hpp"
+#include "search/overflow.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -31,6 +33,14 @@ double sum_by_kernel(const Kernel& kernel, Series a, Series b, const KernelOptio
 
 }  // namespace
 
+double pair_sum(Series a, Series b, std::string_view kernel, const KernelOptions& options, double cutoff,
+                const Progress& progress) {
+    const Pair pair{a, b, Band::of(options.window, a.length(), b.length()), cutoff};
+    const double sum =
+        kernel == "auto" ? fastest_sum(pair, options, progress) : sum_by_kernel(find_kernel(kernel), a, b, options);
+    return sum <= cutoff ? sum : infinity;
+}
+
 double dtw(Series a, Series b, const Options& options, double cutoff, const Progress& progress) {
     require_valid_pair(a, b);
     if (!(cutoff >= 0)) fail<UsageError>("the cutoff must be 0 or more, not {}", cutoff);
@@ -39,10 +49,10 @@ double dtw(Series a, Series b, const Options& options, double cutoff, const Prog
 
     // A sum whose quotient rounds to the cutoff or below is less than the next double up, times the divisor.
     const double widest_sum = std::nextafter(cutoff, infinity) * divide_by;
-    const Pair pair{a, b, Band::of(resolved.window, a.length(), b.length()), widest_sum};
-    const double sum = options.kernel == "auto" ? fastest_sum(pair, resolved, progress)
-                                                : sum_by_kernel(find_kernel(options.kernel), a, b, resolved);
-    return sum <= widest_sum && sum / divide_by <= cutoff ? sum / divide_by : infinity;
+    const double sum = pair_sum(a, b, options.kernel, resolved, widest_sum, progress);
+    // Under a lower cutoff, infinity is the right answer even if the sum overflowed.
+    if (std::min(sum, widest_sum) > greatest_sum(resolved.cost)) throw Overflow("series 0", "series 1");
+    return sum / divide_by <= cutoff ? sum / divide_by : infinity;
 }
 
 }  // namespace sketchwarp

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "kernels/point_cost.hpp"
 #include "search/arguments.hpp"
+#include "search/overflow.hpp"
 #include "sketchwarp/search.hpp"
 
 namespace sketchwarp {
@@ -53,8 +54,26 @@ Index::Index(const Dataset& references, const Options& options, const Kernel& ke
     prepared_ = kernel.prepare(references, options_);
 }
 
+std::vector<Neighbour> SearchResult::sums_of(std::size_t query) const {
+    std::vector<Neighbour> undivided(of(query).begin(), of(query).end());
+    if (sums.empty()) return undivided;
+    for (std::size_t rank = 0; rank < k; ++rank) undivided[rank].distance = sums[query * k + rank];
+    return undivided;
+}
+
 void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions) {
-    for (Neighbour& neighbour : result.neighbours) neighbour.distance /= divisor(cost, dimensions);
+    for (std::size_t place = 0; place < result.neighbours.size(); ++place) {
+        const auto [sum, index] = result.neighbours[place];
+        if (sum > greatest_sum(cost))
+            throw Overflow(fmt::format("query {}", place / result.k), fmt::format("reference {}", index));
+    }
+    const double divide_by = divisor(cost, dimensions);
+    if (divide_by == 1) return;
+    result.sums.reserve(result.neighbours.size());
+    for (Neighbour& neighbour : result.neighbours) {
+        result.sums.push_back(neighbour.distance);
+        neighbour.distance /= divide_by;
+    }
 }
 
 SearchResult Index::search(const Dataset& queries, std::size_t k, const Progress& progress) const {

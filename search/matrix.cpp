@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/fail.hpp"
+#include "core/finite.hpp"
 #include "core/parallel.hpp"
 #include "kernels/lanes.hpp"
 #include "kernels/point_cost.hpp"
 #include "kernels/registry.hpp"
 #include "search/arguments.hpp"
+#include "search/overflow.hpp"
 #include "sketchwarp/dtw.hpp"
 #include "sketchwarp/search.hpp"
 
@@ -40,13 +43,24 @@ private:
     double divide_by_;
 };
 
+/// Takes whole rows, from `first_row` on. Dividing has hidden nothing: a mean-abs sum that overflowed is still
+/// infinite.
+void require_no_overflow(std::span<const double> rows, std::size_t first_row, std::size_t columns, Cost cost) {
+    const double greatest = greatest_sum(cost);
+    if (all_between_zero_and(rows, greatest)) return;
+    const std::size_t place = std::ranges::find_if(rows, [&](double sum) { return sum > greatest; }) - rows.begin();
+    throw Overflow(fmt::format("series {} of the rows", first_row + place / columns),
+                   fmt::format("series {} of the columns", place % columns));
+}
+
 }  // namespace
 
 void distance_matrix(const Dataset& a, const Dataset& b, const Options& options, const RowSink& sink,
                      const Progress& progress) {
     require_same_dimensions(a.dimensions(), b.dimensions());
     if (a.empty() || b.empty()) return;
-    const Columns columns(b, options, resolve(options, default_cost(a.kind() == Dataset::Kind::sketches ? a : b)));
+    const KernelOptions resolved = resolve(options, default_cost(a.kind() == Dataset::Kind::sketches ? a : b));
+    const Columns columns(b, options, resolved);
     const std::vector<Series> rows = views_of(a);
 
     // Each round fills a tile of rows for each of a few tasks a thread, and hands them over in order.
@@ -64,7 +78,9 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
             columns.fill(std::span(rows).subspan(done + first, size),
                          std::span(distances).subspan(first * b.size(), size * b.size()));
         });
-        sink(std::span(distances).first(count * b.size()));
+        const std::span filled = std::span(distances).first(count * b.size());
+        require_no_overflow(filled, done, b.size(), resolved.cost);
+        sink(filled);
         done += count;
         if (progress) progress(done, a.size());
     }
@@ -103,6 +119,7 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
         }
     };
     parallel_for(slabs, options.threads, fill_slab, progress);
+    require_no_overflow(matrix, 0, size, resolved.cost);
     sink(matrix);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/fail.hpp"
 #include "kernels/naive.hpp"
 #include "kernels/rolling_row.hpp"
 #include "kernels/strip_dtw.hpp"
 #include "search/arguments.hpp"
+#include "search/overflow.hpp"
 #include "sketchwarp/dtw.hpp"
 
 namespace sketchwarp {
@@ -99,7 +99,7 @@ private:
                 lower.cost = rest;
             }
         }
-        require_finite(std::get<0>(best));
+        require_no_overflow(std::get<0>(best));
         return {upper, lower};
     }
 
@@ -122,7 +122,7 @@ private:
     void trace_back(const Part& part, auto cost) {
         const Pair pair = top_rows(forward_, part, part.rows());
         const auto D = matrix_.fill(pair, cost);
-        require_finite(D(part.rows(), part.columns()));
+        require_no_overflow(D(part.rows(), part.columns()));
 
         const double divide_by = divisor(options_.cost, pair.a.dimensions);
         const std::size_t known = path_.size();
@@ -139,8 +139,8 @@ private:
         std::reverse(path_.begin() + static_cast<std::ptrdiff_t>(known), path_.end());
     }
 
-    static void require_finite(double distance) {
-        if (distance == infinity) fail("the distance overflows a double, so no path is better than another");
+    void require_no_overflow(double sum) const {
+        if (sum > greatest_sum(options_.cost)) throw Overflow("series 0", "series 1");
     }
 
     KernelOptions options_;

@@ -1,5 +1,7 @@
 // Windows are tried from the widest down. Narrowing a window can only raise a distance, and leaves it as it is while
 // the best path still fits, so most of what one window found still holds at the next.
+//
+// Every distance here is an undivided sum, as `Index::search_sums` gives it.
 #include "sketchwarp/tune.hpp"
 
 #include <algorithm>
@@ -11,7 +13,9 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "kernels/point_cost.hpp"
-#include "sketchwarp/dtw.hpp"
+#include "search/arguments.hpp"
+#include "search/distance.hpp"
+#include "search/overflow.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -84,12 +88,14 @@ private:
             entry.radius = std::min(entry.radius, radius_that_keeps(entry.known.distance, a, b, options));
             if (radius >= entry.radius) return;
         }
-        const double distance = dtw(a, b, options, beyond_.distance);
+        const double distance = pair_sum(a, b, options.kernel, resolve(options, *options.cost), beyond_.distance);
         entry = {{distance, entry.known.index}, radius, distance == entry.known.distance};
     }
 
     /// The radius of the best path in the options' window, if that path's sum is the distance to the last bit.
     static std::size_t radius_that_keeps(double distance, Series a, Series b, const Options& options) {
+        constexpr std::size_t no_radius = std::numeric_limits<std::size_t>::max();
+        if (distance > greatest_sum(*options.cost)) return no_radius;
         const std::size_t shorter = std::min(a.length(), b.length());
         const std::vector<PathStep> path = warping_path(a, b, options);
         std::size_t radius = 0;
@@ -97,13 +103,12 @@ private:
             const std::size_t slack = (step.i > step.j ? a.length() : b.length()) - shorter;
             radius = std::max(radius + slack, std::max(step.i, step.j) - std::min(step.i, step.j)) - slack;
         }
-        const Cost kind = options.cost.value_or(Cost::squared);
-        const double sum = with_point_cost(kind, a.dimensions, [&](auto cost) {
+        const double sum = with_point_cost(*options.cost, a.dimensions, [&](auto cost) {
             double total = 0;
             for (const PathStep& step : path) total += cost(a.point(step.i), b.point(step.j));
             return total;
         });
-        return sum / divisor(kind, a.dimensions) == distance ? radius : std::numeric_limits<std::size_t>::max();
+        return sum == distance ? radius : no_radius;
     }
 
     std::size_t self_ = 0;
@@ -129,7 +134,7 @@ public:
         if (unsettled.empty()) return;
         // Spare neighbours make this search slower, and later ones rarer.
         const std::size_t listed = std::min(is_last ? k_ + 1 : 2 * k_ + 10, data_.size());
-        const SearchResult found = Index(data_, options_).search(data_.select(unsettled), listed, progress);
+        const SearchResult found = Index(data_, options_).search_sums(data_.select(unsettled), listed, progress);
         for (std::size_t i = 0; i < unsettled.size(); ++i) {
             lists_[unsettled[i]] = Shortlist(data_, unsettled[i], found.of(i), window);
         }
@@ -139,6 +144,8 @@ public:
     std::size_t errors(std::size_t k, const Classes& classes, Vote vote) const {
         std::size_t count = 0;
         for (std::size_t i = 0; i < data_.size(); ++i) {
+            if (const auto [sum, other] = nearest_[i][k - 1]; sum > greatest_sum(*options_.cost))
+                throw Overflow(fmt::format("reference {}", i), fmt::format("reference {}", other));
             if (winner(std::span(nearest_[i]).first(k), classes, vote) != classes.of[i]) ++count;
         }
         return count;

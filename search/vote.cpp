@@ -55,7 +55,8 @@ std::vector<std::string> predict(const SearchResult& result, std::size_t k, cons
     if (k == 0 || k > result.k) fail<UsageError>("k is {}, but must be from 1 to {}", k, result.k);
     std::vector<std::string> labels(result.neighbours.size() / result.k);
     for (std::size_t query = 0; query < labels.size(); ++query) {
-        labels[query] = classes.names[winner(result.of(query).first(k), classes, vote)];
+        const std::vector<Neighbour> neighbours = result.sums_of(query);
+        labels[query] = classes.names[winner(std::span(neighbours).first(k), classes, vote)];
     }
     return labels;
 }

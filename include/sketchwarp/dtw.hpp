@@ -15,7 +15,8 @@
 namespace sketchwarp {
 
 /// The distance if it is at most the cutoff, and infinity otherwise. O(mn) time and O(m + n) memory.
-/// The cost defaults to squared. Throws Error if a series is empty or not finite, or if the dimensions differ.
+/// The cost defaults to squared. Throws Error if a series is empty or not finite, if the dimensions differ, or if
+/// the distance overflows a double and the cutoff does not rule it out. The functions below refuse an overflow too.
 double dtw(Series a, Series b, const Options& options = {}, double cutoff = infinity, const Progress& progress = {});
 
 /// Point i of the first series is matched with point j of the second.

@@ -21,11 +21,18 @@ struct SearchResult {
     /// k for each query in turn, nearest first.
     std::vector<Neighbour> neighbours;
     Work work;
+    /// The neighbours' distances as they were before mean-abs divided them. Empty if nothing was divided.
+    std::vector<double> sums{};
 
     std::span<const Neighbour> of(std::size_t query) const { return std::span(neighbours).subspan(query * k, k); }
+
+    /// The same neighbours with undivided distances. Rank and vote on these: dividing rounds, which can make or break
+    /// a tie.
+    std::vector<Neighbour> sums_of(std::size_t query) const;
 };
 
-/// Divides the sums of `Index::search_sums` as the cost asks.
+/// Divides the sums of `Index::search_sums` as the cost asks. Throws an Error that names the query and the reference
+/// if a sum overflowed.
 void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions);
 
 /// References prepared once and searched many times, from any number of threads.
@@ -38,12 +45,13 @@ public:
     Index(const Dataset& references, const Options& options, const Kernel& kernel);
     explicit Index(Dataset&&, const Options& = {}) = delete;
 
-    /// Throws UsageError unless 1 <= k <= N, and Error if the dimensions differ from the references'.
+    /// Throws UsageError unless 1 <= k <= N, and Error if the dimensions differ from the references' or the distance
+    /// to a neighbour overflows a double.
     SearchResult search(const Dataset& queries, std::size_t k, const Progress& progress = {}) const;
     std::vector<Neighbour> search(Series query, std::size_t k) const;
 
     /// The same, but for merging with other searches: mean-abs is left undivided, since dividing can round two
-    /// different sums to a tie. `sums_to_distances` finishes the result.
+    /// different sums to a tie, and an overflow is not yet an error. `sums_to_distances` finishes the result.
     SearchResult search_sums(const Dataset& queries, std::size_t k, const Progress& progress = {}) const;
 
     const Dataset& references() const { return *references_; }

@@ -33,7 +33,8 @@ struct Tuning {
 
 /// Gives what a separate search at each window would, in memory linear in the data. `options.window` is not used.
 /// Throws UsageError unless each k is from 1 to N - 1, and the windows are nested: for series of several lengths, that
-/// means all radii or all percentages. Throws Error if a reference has no label.
+/// means all radii or all percentages. Throws Error if a reference has no label, or if the distance to one of its
+/// k nearest overflows a double.
 Tuning tune(const Dataset& references, const Grid& grid = {}, const Options& options = {},
             const Progress& progress = {});
 

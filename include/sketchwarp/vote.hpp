@@ -31,7 +31,8 @@ void require_labels(const Dataset& references, Shard shard = {});
 Classes classes_of_references(const Dataset& references);
 
 /// Each class's share of the vote, in the order of `classes.names`; they sum to 1. There is at least one neighbour,
-/// the nearest comes first, and `classes` are those of the references.
+/// the nearest comes first, and `classes` are those of the references. Take the neighbours from
+/// `SearchResult::sums_of`.
 std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Classes& classes,
                                 Vote vote = Vote::majority);
 

@@ -54,6 +54,16 @@ def test_sums_that_divide_to_a_tie_and_a_rank_with_no_references(program, mpirun
     assert mpirun([3, *search]).stdout == program.run(*search).stdout
 
 
+def test_an_overflow_counts_only_if_it_outlasts_the_merge(mpirun, tmp_path):
+    (tmp_path / "references.tsv").write_text("a\t1\t1\nb\t9e200\t9e200\n")
+    (tmp_path / "query.tsv").write_text("a\t0\t0\n")
+    search = [2, "search", tmp_path / "references.tsv", tmp_path / "query.tsv"]
+    assert mpirun([*search, "-k1"]).stdout.splitlines()[1] == "0,1,0,a,2"
+    failed = mpirun([*search, "-k2"])
+    assert failed.returncode == 1
+    assert "between query 0 and reference 1 overflows" in failed.stderr
+
+
 def test_a_rank_that_fails_ends_the_job_with_its_cause(mpirun, sketches, tmp_path):
     result = mpirun([2, "search", *sketches], [1, "search", tmp_path / "absent.txt", sketches[1]])
     assert result.returncode == 1

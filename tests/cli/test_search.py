@@ -96,3 +96,32 @@ def test_standard_output_on_a_file_keeps_what_it_held(program, tmp_path):
     with log.open("a") as output:
         subprocess.run([program.path, "generate", "-n", "2"], stdout=output, check=True)
     assert log.read_text().startswith("earlier\n2\n")
+
+
+def test_tune_ranks_undivided_sums(program, tmp_path):
+    def errors(labels, rows, *options):
+        (tmp_path / "data.ts").write_text(f"@classLabel true {labels}\n@data\n" + "\n".join(rows) + "\n")
+        return [row["errors"] for row in program.rows("tune", tmp_path / "data.ts", "--cost", "mean-abs", *options)]
+
+    rows = ["0.2,0.5:0.6,0.2:0.3,0.1:0", "0.4,0.6:0.8,0.4:0.5,0.4:1", "0.5,0.4:0.9,0.2:0.3,0.3:1"]
+    assert errors("0 1", rows, "-k", 1, "--windows", "0,1")[0] == "1"
+    rows = ["0,0:0,0:0,0:a", "0,0:0,0:0,0.8:a", "0,0:0,0.1:0,0.7:b", "9,9:9,9:9,9:b"]
+    assert errors("a b", rows, "-k", 2, "--window", 0) == ["2"]
+
+
+def test_an_overflow_is_an_error_that_names_the_series(program, tmp_path):
+    references, query = tmp_path / "references.tsv", tmp_path / "query.tsv"
+    references.write_text("far\t9e200\t9e200\nnear\t2e200\t2e200\n")
+    query.write_text("near\t1e200\t1e200\n")
+    for command, names in [
+        (["search", references, query, "-k", 1], "query 0 and reference 0"),
+        (["classify", references, query, "-k", 1], "query 0 and reference 0"),
+        (["tune", references], "reference 0 and reference 1"),
+        (["matrix", query, references, "-o", tmp_path / "m.npy"], "series 0 of the rows and series 0 of the columns"),
+        (["distance", references, query, "-i", 0], "series 0"),
+    ]:
+        last_line = program.run(*command, status=1).stderr.splitlines()[-1]
+        assert names in last_line
+        assert "overflows a double" in last_line
+    assert not (tmp_path / "m.npy").exists()
+    assert program.rows("search", references, query, "-k", 1, "--cost", "mean-abs")[0]["label"] == "near"

@@ -86,13 +86,19 @@ TEST_CASE("a pair's distance, cutoff and path follow the definition") {
             Options options{.cost = random_cost(random), .window = random_window(random)};
             const double expected = defined_dtw(a, b, *options.cost, options.window);
             INFO(walks.name << ", trial " << trial);
+            if (overflows(expected, *options.cost)) {
+                for_each_kernel(options, [&](const Options& chosen) {
+                    REQUIRE_THROWS_WITH(dtw(a, b, chosen), ContainsSubstring("overflows"));
+                    REQUIRE_THROWS_WITH(warping_path(a, b, chosen), ContainsSubstring("overflows"));
+                });
+                continue;
+            }
             for_each_kernel(options, [&](const Options& chosen) { REQUIRE(dtw(a, b, chosen) == expected); });
             for (const Isa isa : supported_isas()) {
                 options.isa = isa;
                 INFO(name_of(isa));
                 REQUIRE(dtw(b, a, options, expected) == expected);
                 REQUIRE(dtw(a, b, options, std::nextafter(expected, infinity)) == expected);
-                if (expected == infinity) continue;
                 if (expected > 0) REQUIRE(dtw(a, b, options, std::nextafter(expected, 0.0)) == infinity);
                 check_path(a, b, options, expected);
             }
@@ -100,7 +106,7 @@ TEST_CASE("a pair's distance, cutoff and path follow the definition") {
     }
 }
 
-TEST_CASE("distance, matrix and search are equal") {
+TEST_CASE("matrix and search follow the definition") {
     Random random(2);
     for (const Walks& walks : awkward_walks) {
         const std::size_t dimensions = 1 + random.below(3);
@@ -112,9 +118,14 @@ TEST_CASE("distance, matrix and search are equal") {
                               .threads = 1 + random.below(2)};
         Values expected;
         for (std::size_t i = 0; i < data.size(); ++i) {
-            for (std::size_t j = 0; j < data.size(); ++j) expected.push_back(dtw(data[i], data[j], options));
+            for (std::size_t j = 0; j < data.size(); ++j)
+                expected.push_back(defined_dtw(data[i], data[j], *options.cost, options.window));
         }
         INFO(walks.name);
+        if (overflows(std::ranges::max(expected), *options.cost)) {
+            REQUIRE_THROWS_WITH(collect(data, options), ContainsSubstring("overflows"));
+            continue;
+        }
         for_each_kernel(options, [&](const Options& chosen) {
             REQUIRE((collect(data, chosen) == expected));
             REQUIRE((collect(data, data, chosen) == expected));

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random.hpp"
 #include "core/strokes.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"
-#include "sketchwarp/tune.hpp"
+#include "sketchwarp/vote.hpp"
 #include "tests/support/catch.hpp"
 
 namespace sketchwarp {
@@ -34,35 +33,6 @@ Values of_drawing(std::string_view steps, const Drawing& drawing) {
 void check_close(const Values& actual, const Values& expected, double margin = 1e-6) {
     REQUIRE(actual.size() == expected.size());
     for (std::size_t i = 0; i < actual.size(); ++i) REQUIRE(actual[i] == Approx(expected[i]).margin(margin));
-}
-
-/// Few distinct values, so that ties and duplicates abound, or else smooth bumps whose best paths stray.
-Dataset random_series(Random& random, bool tied, bool equal_lengths, std::size_t dimensions) {
-    Dataset data(dimensions);
-    for (std::size_t count = 5 + random.below(45); count > 0; --count) {
-        const std::size_t length = equal_lengths ? (tied ? 4 : 24) : 1 + random.below(24);
-        const double phase = random.uniform(0, 6);
-        Values values(length * dimensions);
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            values[i] = tied ? random.below(3) : std::sin(phase + 0.3 * i) + 0.1 * random.normal();
-        }
-        data.add(values, std::to_string(random.below(3)));
-    }
-    return data;
-}
-
-std::size_t errors_by_separate_searches(const Dataset& data, const Trial& trial, Options options, Vote vote) {
-    options.window = trial.window;
-    options.kernel = "naive";
-    const Classes classes = classes_of_references(data);
-    const SearchResult all = Index(data, options).search(data, data.size());
-    std::size_t errors = 0;
-    for (std::size_t i = 0; i < data.size(); ++i) {
-        std::vector<Neighbour> others(all.of(i).begin(), all.of(i).end());
-        std::erase_if(others, [i](const Neighbour& neighbour) { return neighbour.index == i; });
-        if (winner(std::span(others).first(trial.k), classes, vote) != classes.of[i]) ++errors;
-    }
-    return errors;
 }
 
 }  // namespace
@@ -190,48 +160,6 @@ TEST_CASE("features that make no sense are refused with the cause") {
     refusal("pen+resample", "must come before");
     CHECK_THROWS_WITH(of_series("sketch", {1, 2}), ContainsSubstring("have 1 dimension"));
     CHECK_THROWS_AS(of_drawing("resample", {{{-1.7e308, 0}, {1.7e308, 0}}}), Error);
-}
-
-TEST_CASE("tune counts the errors that a separate search at each window would") {
-    Random random(5);
-    for (std::size_t round = 0; round < 24; ++round) {
-        const Dataset data = random_series(random, round % 2 == 0, round % 4 < 2, 1 + round / 12 * 2);
-        const Options options{.cost = static_cast<Cost>(round % 3), .threads = 1 + random.below(2)};
-        Grid grid{.windows = {Window()}, .ks = {1 + random.below(4)}, .vote = static_cast<Vote>(random.below(2))};
-        const bool percentages = random.chance(0.5);
-        for (const int width : {9, 0, 1, 2, 3, 5, 3, 14}) {
-            grid.windows.push_back(percentages ? Window::parse(std::to_string(4 * width) + "%")
-                                               : Window::of_radius(width));
-        }
-        const Tuning tuning = tune(data, grid, options);
-        REQUIRE(tuning.trials.size() == 8);
-        for (const Trial& trial : tuning.trials) {
-            CAPTURE(round, trial.window.text(), trial.k);
-            REQUIRE(trial.errors == errors_by_separate_searches(data, trial, options, grid.vote));
-        }
-    }
-}
-
-TEST_CASE("tune picks the narrowest of the best windows, then the least k") {
-    // The classes differ by a spike's height. Its place differs by 2 within a class, and by 0 between them.
-    Dataset data;
-    for (const std::size_t place : {2, 4}) {
-        for (const double height : {5.0, 6.0}) {
-            Values values(10);
-            values[place] = height;
-            data.add(values, std::to_string(height));
-        }
-    }
-    const Tuning tuning = tune(data, {.ks = {2, 1}, .vote = Vote::weighted});
-    CHECK(tuning.best.window.text() == "11%");
-    CHECK(tuning.best.k == 1);
-    CHECK(tuning.best.errors == 0);
-    CHECK(tuning.trials.front().errors == 4);
-    CHECK_THROWS_WITH(tune(data, {.ks = {4}}), ContainsSubstring("3 other references"));
-
-    data.add(Values(100), "long");
-    CHECK_THROWS_WITH(tune(data, {.windows = {Window::of_radius(5), Window::parse("10%")}}),
-                      ContainsSubstring("not both"));
 }
 
 }  // namespace sketchwarp

@@ -21,9 +21,9 @@ void for_each_kernel(Options options, auto use) {
 /// Every kernel must give naive's neighbours, bit for bit, and account for each candidate once.
 inline void check_kernels_agree(const Dataset& references, const Dataset& queries, std::size_t k, Options options) {
     options.kernel = "naive";
-    const SearchResult expected = Index(references, options).search(queries, k);
+    const SearchResult expected = Index(references, options).search_sums(queries, k);
     for_each_kernel(options, [&](const Options& chosen) {
-        const SearchResult found = Index(references, chosen).search(queries, k);
+        const SearchResult found = Index(references, chosen).search_sums(queries, k);
         REQUIRE((found.neighbours == expected.neighbours));
         const Work& work = found.work;
         REQUIRE(work.dropped_by_kim + work.dropped_by_keogh + work.dropped_by_filter + work.abandoned +

@@ -63,8 +63,8 @@ inline bool in_band(std::size_t i, std::size_t j, std::size_t m, std::size_t n, 
     return -radius - std::max(0L, -excess) <= diagonal && diagonal <= radius + std::max(0L, excess);
 }
 
-/// The definition, cell by cell.
-inline double defined_dtw(Series a, Series b, Cost cost, const Window& window) {
+/// The definition, cell by cell, before mean-abs divides it.
+inline double defined_sum(Series a, Series b, Cost cost, const Window& window) {
     const std::size_t m = a.length();
     const std::size_t n = b.length();
     std::vector<std::vector<double>> least(m + 1, std::vector(n + 1, infinity));
@@ -81,7 +81,16 @@ inline double defined_dtw(Series a, Series b, Cost cost, const Window& window) {
             least[i + 1][j + 1] = sum + std::min({least[i][j], least[i][j + 1], least[i + 1][j]});
         }
     }
-    return least[m][n] / (cost == Cost::mean_abs ? static_cast<double>(a.dimensions) : 1);
+    return least[m][n];
+}
+
+inline double defined_dtw(Series a, Series b, Cost cost, const Window& window) {
+    return defined_sum(a, b, cost, window) / (cost == Cost::mean_abs ? static_cast<double>(a.dimensions) : 1);
+}
+
+/// Whether a distance, or for the euclidean cost its square, is beyond a double.
+inline bool overflows(double distance, Cost cost) {
+    return std::isinf(cost == Cost::euclidean ? distance * distance : distance);
 }
 
 }  // namespace sketchwarp::testing
