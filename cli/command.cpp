@@ -7,6 +7,8 @@
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "io/file_roles.hpp"
+#include "io/series/file_names.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -91,6 +93,25 @@ Argument Arguments::add_many(const std::string& names, const Reader& read, const
     return Argument(option);
 }
 
+Argument Arguments::output(const std::string& names, std::filesystem::path& target, const std::string& help) {
+    const auto read = [&target](const std::string& text) {
+        target = text;
+        // Until new/ is made, new/../file would hide an existing file from a command that looks before it writes.
+        if (std::ranges::count(target, "..") > 0 && !std::filesystem::exists(target)) target = resolved(target);
+        note_output(target);
+        put_files_first();
+    };
+    return add(names, read, help);
+}
+
+void Arguments::read_into(std::filesystem::path& target, const std::string& text) {
+    target = text;
+    std::error_code absent;  // Its reader says so.
+    if (!std::filesystem::exists(target, absent)) return;
+    note_input(target);
+    if (data_extension(target) == ".npy") note_input(labels_file_of(target));
+}
+
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
     app_->add_flag(names, target, help);
 }
@@ -104,6 +125,8 @@ void Arguments::subcommand(const Command& command) {
 
 int run_program(int argc, char** argv, std::span<const Command> commands) {
     try {
+        guard_inputs();
+        note_output("/dev/stdout");
         return parse_and_run(argc, argv, commands);
     } catch (const UsageError& error) {
         return report(usage_status, error.what());

@@ -42,7 +42,8 @@ private:
 };
 
 /// Declares a command's arguments. `names` is "-k,--neighbours" for an option and "QUERIES" for a positional argument.
-/// A target keeps its value unless the argument is given, and must outlive the parse.
+/// A target keeps its value unless the argument is given, and must outlive the parse. A path is an input, which no
+/// output may replace, unless it is declared with `output`.
 class Arguments {
 public:
     using Reader = std::function<void(const std::string&)>;
@@ -53,6 +54,8 @@ public:
     Argument add(const std::string& names, const Reader& read, const std::string& help);
     /// Calls the reader for each value: all that remain for a positional argument, one at each mention for an option.
     Argument add_many(const std::string& names, const Reader& read, const std::string& help);
+    /// A file or a folder that the command writes. The command then outlives a reader that closes its standard output.
+    Argument output(const std::string& names, std::filesystem::path& target, const std::string& help);
     void flag(const std::string& names, bool& target, const std::string& help);
     /// Declares a command within this one, which then needs one of them.
     void subcommand(const Command& command);
@@ -71,7 +74,7 @@ public:
 
 private:
     static void read_into(std::string& target, const std::string& text) { target = text; }
-    static void read_into(std::filesystem::path& target, const std::string& text) { target = text; }
+    static void read_into(std::filesystem::path& target, const std::string& text);
     static void read_into(double& target, const std::string& text) { target = number_argument(text); }
 
     template <std::integral T>

@@ -8,7 +8,7 @@
 namespace sketchwarp::cli {
 
 void Pictures::declare(Arguments& arguments, std::string_view what) {
-    arguments.value("--pictures", folder_, fmt::format("Draw {} into this folder", what)).shown_as("DIR");
+    arguments.output("--pictures", folder_, fmt::format("Draw {} into this folder", what)).shown_as("DIR");
     arguments
         .add(
             "--picture-format", [this](const std::string& name) { format_ = plots::parse_scene_format(name); },
@@ -33,12 +33,12 @@ void Pictures::draw_search(const Dataset& references, const Dataset& queries, co
 }
 
 void AlignmentPicture::declare(Arguments& arguments) {
-    const auto read = [this](const std::string& name) {
-        file_ = name;
-        plots::scene_format_of(file_);
-    };
-    arguments.add("--picture", read, "Draw the alignment and the cost matrix into this .svg, .png or .ppm file")
+    arguments.output("--picture", file_, "Draw the alignment and the cost matrix into this .svg, .png or .ppm file")
         .shown_as("FILE");
+}
+
+void AlignmentPicture::check_ending() const {
+    if (wanted()) plots::scene_format_of(file_);
 }
 
 void AlignmentPicture::draw(const Dataset& a, const Dataset& b, std::span<const PathStep> path,

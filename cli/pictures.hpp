@@ -42,6 +42,8 @@ public:
     void declare(Arguments& arguments);
 
     bool wanted() const { return !file_.empty(); }
+    /// Throws UsageError if the file's name gives no known format.
+    void check_ending() const;
 
     /// Draws the first series of each data set. Give it the series and the options that the path was found with.
     void draw(const Dataset& a, const Dataset& b, std::span<const PathStep> path, const Options& options) const;

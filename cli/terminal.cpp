@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -18,13 +19,14 @@ bool shows_progress() { return isatty(STDERR_FILENO) != 0; }
 
 bool notes_are_muted = false;
 bool terminal_is_disregarded = false;
+bool files_come_first = false;
+/// The errno of the first failure to print.
+int print_error = 0;
 
 /// Never fails, as there would be nowhere left to say so.
 void print_on_error_stream(std::string_view line) {
     std::fputs((std::string(shows_progress() ? clear_line : "") + printable(line) + '\n').c_str(), stderr);
 }
-
-[[noreturn]] void fail_to_print() { fail("cannot write to standard output: {}", std::strerror(errno)); }
 
 }  // namespace
 
@@ -50,12 +52,21 @@ bool output_is_terminal() {
 
 void disregard_terminal() { terminal_is_disregarded = true; }
 
+void put_files_first() {
+    files_come_first = true;
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
 void print(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), text.size(), 1, stdout) != 1) fail_to_print();
+    if (print_error != 0 || text.empty() || std::fwrite(text.data(), text.size(), 1, stdout) == 1) return;
+    print_error = errno;
+    if (!files_come_first) finish_output();
 }
 
 void finish_output() {
-    if (std::fflush(stdout) != 0) fail_to_print();
+    if (print_error == 0 && std::fflush(stdout) != 0) print_error = errno;
+    if (print_error != 0 && !(files_come_first && print_error == EPIPE))
+        fail("cannot write to standard output: {}", std::strerror(print_error));
 }
 
 ProgressLine::~ProgressLine() {

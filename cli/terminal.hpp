@@ -28,6 +28,10 @@ bool output_is_terminal();
 /// Makes `output_is_terminal` false. mpirun gives each rank a terminal, wherever its own output goes.
 void disregard_terminal();
 
+/// From now on a failure to print waits for `finish_output`, so that the command still writes its files. A reader
+/// that leaves early, as `head` does, is then no failure at all.
+void put_files_first();
+
 /// Writes to standard output. Throws Error if that fails.
 void print(std::string_view text);
 

@@ -32,7 +32,7 @@ public:
     /// files.
     Checksum& add_content(const fs::path& path) {
         if (!fs::is_directory(path)) return add_file(path).add_file(labels_file_of(path));
-        for (const fs::path& file : list_folder(path)) add(file.filename().string()).add_file(file);
+        for (const fs::path& file : list_folder(path, has_data_name)) add(file.filename().string()).add_file(file);
         return *this;
     }
 
@@ -42,6 +42,7 @@ public:
 private:
     Checksum& add_file(const fs::path& path) {
         if (!fs::is_regular_file(path)) return *this;
+        note_input(path);
         std::ifstream file(path, std::ios::binary);
         std::string block(std::size_t{1} << 16, '\0');
         while (file.read(block.data(), std::ssize(block)).gcount() > 0)

@@ -23,6 +23,13 @@ fs::path choose_data_folder(const fs::path& given) {
     return variable != nullptr && *variable != '\0' ? variable : "data";
 }
 
+/// The config that was given may be the stored one itself.
+void store_config(const Config& config, const fs::path& folder) {
+    const fs::path copy = folder / "configs" / (config.name + ".toml");
+    std::error_code absent;
+    if (!fs::equivalent(config.path, copy, absent)) write_file(copy, config.text);
+}
+
 struct Task {
     const Experiment* experiment;
     const PlannedSweep* sweep;
@@ -85,11 +92,10 @@ void Run::execute(const fs::path& folder, const Notes& notes, const Progress& pr
     if (error) fail("{}: cannot make the folder: {}", folder.string(), error.message());
     const FolderLock lock(folder);
     claim_folder(folder, describe_run(experiments_, request_.overrides), notes);
-    for (const Experiment& experiment : experiments_)
-        write_file(folder / "configs" / (experiment.config.name + ".toml"), experiment.config.text);
+    for (const Experiment& experiment : experiments_) store_config(experiment.config, folder);
     for (const std::string& remark : context_.remarks) notes(remark);
 
-    ResultLog log(folder, variables_of(experiments_));
+    ResultLog log(folder, variables_of(experiments_), notes);
     std::vector<Task> tasks = schedule(experiments_);
     const std::size_t total = tasks.size();
     std::erase_if(tasks, [&](const Task& task) { return log.has(task.identity()); });

@@ -8,10 +8,11 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "harness/provenance.hpp"
+#include "io/atomic_file.hpp"
 #include "io/input_file.hpp"
 
 namespace sketchwarp::harness {
@@ -43,10 +44,15 @@ bool is_same_experiment(const Record& before, const Record& now) {
            (now.text("config") == "built-in" && before.texts(command) == now.texts(command));
 }
 
-fs::path set_aside(const fs::path& folder) {
+fs::path unused_earlier_folder(const fs::path& folder) {
     fs::path place;
     for (int number = 1; place.empty() || fs::exists(place); ++number)
         place = folder / "earlier" / std::to_string(number);
+    return place;
+}
+
+fs::path set_aside(const fs::path& folder) {
+    fs::path place = unused_earlier_folder(folder);
     fs::create_directories(place);
     for (const char* name : outputs) {
         if (fs::exists(folder / name)) fs::rename(folder / name, place / name);
@@ -54,10 +60,33 @@ fs::path set_aside(const fs::path& folder) {
     return place;
 }
 
-plots::RecordFile read_whole_lines(const fs::path& path) {
-    if (fs::exists(path)) fs::resize_file(path, read_file(path, fs::file_size(path)).rfind('\n') + 1);
-    return fs::exists(path) && !fs::is_empty(path) ? plots::read_records(path) : plots::RecordFile{};
+/// Without a last line that a kill or a crash may have cut short. Text with a byte-order mark or other line ends
+/// than ours was saved by another program, which may well leave out the last line end.
+std::string_view whole_lines(std::string_view text) {
+    const bool saved_elsewhere = text.find('\r') < text.find('\n') || without_byte_order_mark(text) != text;
+    return saved_elsewhere ? text : text.substr(0, text.rfind('\n') + 1);
 }
+
+/// results.csv or details.csv as an earlier run left it.
+struct StoredLog {
+    explicit StoredLog(const fs::path& file) : path(file), text(fs::exists(file) ? read_file(file, SIZE_MAX) : "") {
+        if (!whole_lines(text).empty()) kept = plots::parse_records(path.string(), whole_lines(text));
+    }
+
+    /// Does nothing if the rows that are kept say all that the file does.
+    void copy_if_changed(const fs::path& folder, const Notes& notes) const {
+        if (text.empty() || text == plots::csv_text(kept.columns, kept.records)) return;
+        AtomicFile copy(folder / path.filename());
+        copy.write(text);
+        copy.commit_as_copy_of(path);
+        notes(fmt::format("{} was cut short or saved by another program; a copy is in {}", path.filename().string(),
+                          folder.string()));
+    }
+
+    fs::path path;
+    std::string text;
+    plots::RecordFile kept;
+};
 
 }  // namespace
 
@@ -72,6 +101,7 @@ FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str()
 FolderLock::~FolderLock() { close(descriptor_); }
 
 void claim_folder(const fs::path& folder, Records run, const Notes& notes) {
+    const ReadingOwnOutput resuming;
     const Records stored = plots::read_records(folder / "run.csv").records;
     for (const char* name : outputs) {
         if (stored.empty() && fs::exists(folder / name)) refuse_folder(folder, fmt::format("{} but no run.csv", name));
@@ -96,23 +126,26 @@ void claim_folder(const fs::path& folder, Records run, const Notes& notes) {
     plots::write_records(folder / "run.csv", run);
 }
 
-ResultLog::ResultLog(const fs::path& folder, const Names& variables)
+ResultLog::ResultLog(const fs::path& folder, const Names& variables, const Notes& notes)
     : results_{folder / "results.csv", {"format", "experiment", "kind", "sweep", "point"}},
       details_{folder / "details.csv", {"experiment", "sweep", "point"}} {
     results_.columns.insert(results_.columns.end(), variables.begin(), variables.end());
     results_.columns.emplace_back("repetition");
 
-    const Records rows = read_whole_lines(results_.path).records;
-    for (const Record& row : rows) done_.insert(trial_key(row));
-    Records details = read_whole_lines(details_.path).records;
+    const ReadingOwnOutput resuming;
+    const StoredLog rows(results_.path);
+    for (const Record& row : rows.kept.records) done_.insert(trial_key(row));
+    StoredLog details(details_.path);
     // Details are written before their row, so a kill may have left some without one.
-    std::erase_if(details, [&](Record detail) {
+    std::erase_if(details.kept.records, [&](Record detail) {
         detail.set("repetition", 0);
         return !has(detail);
     });
-    const auto restart = [](File& file, const Records& kept) {
-        plots::extend_columns(file.columns, kept);
-        if (fs::exists(file.path)) plots::write_records(file.path, kept, file.columns);
+    const fs::path copies = unused_earlier_folder(folder);
+    const auto restart = [&](File& file, const StoredLog& stored) {
+        stored.copy_if_changed(copies, notes);
+        plots::extend_columns(file.columns, stored.kept.records);
+        if (fs::exists(file.path)) plots::write_records(file.path, stored.kept.records, file.columns);
     };
     restart(results_, rows);
     restart(details_, details);
@@ -139,13 +172,12 @@ void ResultLog::File::append(const Records& rows) {
     const std::size_t known = columns.size();
     plots::extend_columns(columns, rows);
     if (columns.size() > known || !fs::exists(path)) {
+        const ReadingOwnOutput widening;
         Records all = plots::read_records(path).records;
         all.insert(all.end(), rows.begin(), rows.end());
         return plots::write_records(path, all, columns);
     }
-    std::ofstream file(path, std::ios::app | std::ios::binary);
-    file << plots::csv_lines(columns, rows) << std::flush;
-    if (!file) fail("{}: cannot write: {}", path.string(), std::strerror(errno));
+    append_to_file(path, plots::csv_lines(columns, rows));
 }
 
 std::vector<plots::Sweep> load_sweeps(const fs::path& folder) {

@@ -31,8 +31,9 @@ void claim_folder(const std::filesystem::path& folder, Records run, const Notes&
 /// results.csv and details.csv, to which each trial is added as soon as it ends.
 class ResultLog {
 public:
-    /// Takes up the rows that are there, but for one that a kill cut short.
-    ResultLog(const std::filesystem::path& folder, const Names& variables);
+    /// Takes up the rows that are there, but for any that a kill left unfinished. A file that this changes, as when a
+    /// spreadsheet has saved it, is first copied to earlier/<number>.
+    ResultLog(const std::filesystem::path& folder, const Names& variables, const Notes& notes);
 
     /// A trial is known by its experiment, sweep, point and repetition.
     bool has(const Record& trial) const;

@@ -50,6 +50,7 @@ struct InputFile::Gzip {
 };
 
 InputFile::InputFile(const fs::path& path) : name_("standard input"), file_(stdin, leave_open) {
+    note_input(path);
     if (path != "-") {
         name_ = path.string();
         file_ = {std::fopen(path.c_str(), "rb"), std::fclose};
@@ -138,7 +139,8 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
     return bytes;
 }
 
-std::vector<fs::path> list_folder(const fs::path& folder) {
+std::vector<fs::path> list_folder(const fs::path& folder, NameFilter is_read) {
+    note_input_folder(folder, is_read);
     std::error_code error;
     std::vector<fs::path> paths;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/file_roles.hpp"
+
 namespace sketchwarp {
 
 /// The bytes of a file, or of standard input for "-", unpacked if they are gzipped.
@@ -52,6 +54,7 @@ private:
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// What a folder holds, in name order, without hidden files. Throws Error if it cannot be listed.
-std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+/// The files that `is_read` accepts, present or future, count as inputs: see file_roles.hpp.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder, NameFilter is_read);
 
 }  // namespace sketchwarp

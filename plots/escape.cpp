@@ -4,13 +4,16 @@
 
 #include <cctype>
 
+#include "io/json_string.hpp"
+
 namespace sketchwarp::plots {
 namespace {
 
 template <class Spelling>
 std::string respell(std::string_view text, Spelling spell) {
     std::string result;
-    for (const char letter : text) result += spell(std::iscntrl(static_cast<unsigned char>(letter)) ? ' ' : letter);
+    for (const char letter : well_formed(text))
+        result += spell(std::iscntrl(static_cast<unsigned char>(letter)) ? ' ' : letter);
     return result;
 }
 

@@ -1,4 +1,5 @@
-// Users' text, made to stay text in each language that we write. Control characters become spaces.
+// Users' text, made to stay text in each language that we write. Control characters become spaces, and bytes that
+// are not UTF-8 are spelled out.
 #pragma once
 
 #include <string>

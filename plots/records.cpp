@@ -72,17 +72,26 @@ std::string csv_lines(const Names& columns, std::span<const Record> records) {
     return csv;
 }
 
-void write_records(const std::filesystem::path& path, std::span<const Record> records, Names columns) {
-    extend_columns(columns, records);
+std::string csv_text(const Names& columns, std::span<const Record> records) {
     std::string header;
     append_csv_row(header, std::vector<Cell>(columns.begin(), columns.end()));
-    write_file(path, header + csv_lines(columns, records));
+    return header + csv_lines(columns, records);
+}
+
+void write_records(const std::filesystem::path& path, std::span<const Record> records, Names columns) {
+    extend_columns(columns, records);
+    write_file(path, csv_text(columns, records));
 }
 
 RecordFile read_records(const std::filesystem::path& path) {
+    return std::filesystem::exists(path) ? parse_records(path.string(), read_file(path, SIZE_MAX)) : RecordFile{};
+}
+
+RecordFile parse_records(const std::string& name, std::string_view text) {
+    InputFile input(name, text);
+    LineReader lines(input);
+    TableReader table(lines);
     RecordFile file;
-    if (!std::filesystem::exists(path)) return file;
-    TableReader table(path);
     if (!table.find_header({"experiment"})) table.fail("there is no column 'experiment'");
     file.columns = table.header();
     while (table.next()) {

@@ -53,6 +53,9 @@ void extend_columns(Names& columns, std::span<const Record> records);
 /// One line of CSV for each record, with no header.
 std::string csv_lines(const Names& columns, std::span<const Record> records);
 
+/// The text of a CSV file with these columns.
+std::string csv_text(const Names& columns, std::span<const Record> records);
+
 /// Writes a CSV file whose header starts with `columns` and goes on with any other names in the records.
 void write_records(const std::filesystem::path& path, std::span<const Record> records, Names columns = {});
 
@@ -63,5 +66,7 @@ struct RecordFile {
 
 /// A file that does not exist has no records. Throws Error unless the header has the column `experiment`.
 RecordFile read_records(const std::filesystem::path& path);
+/// The same for text in memory. The name is for messages.
+RecordFile parse_records(const std::string& name, std::string_view text);
 
 }  // namespace sketchwarp::plots

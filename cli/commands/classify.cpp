@@ -13,7 +13,6 @@
 #include "plots/drawings/series.hpp"
 #include "plots/scores.hpp"
 #include "sketchwarp/vote.hpp"
-#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -42,7 +41,7 @@ struct ClassifyJob {
             .comma_separated()
             .shown_as("K");
         declare_vote(arguments, vote);
-        arguments.value("--predictions", predictions_path, "Write each test's true and predicted class, and its votes")
+        arguments.output("--predictions", predictions_path, "Write each test's true and predicted class, and its votes")
             .shown_as("FILE");
         pictures.declare(arguments, "the confusion matrix and the mistakes");
         declare_dtw_options(arguments, options);
@@ -87,7 +86,6 @@ struct ClassifyJob {
         if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
             fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());
         }
-        for (const auto& input : {references_path, tests_path}) refuse_to_replace_input(input, predictions_path);
     }
 
     std::optional<Findings> search(const Cluster& cluster, const DatasetPair& pair) {

@@ -13,7 +13,8 @@ struct ConvertJob {
 
     void declare(Arguments& arguments) {
         arguments.value("IN", from, "A file, a folder, or - for standard input").required();
-        arguments.value("OUT", to, "A file named *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy").required();
+        arguments.output("OUT", to, "A file named *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy")
+            .required();
         arguments.flag("--lossy", options.lossy,
                        "Allow dropping strokes or times, rounding coordinates and respelling labels");
         data.declare(arguments);

@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/raster.hpp"
+#include "io/file_roles.hpp"
 #include "io/images/coco_writer.hpp"
 #include "io/json_string.hpp"
 #include "sketchwarp/cascade_file.hpp"
@@ -59,7 +60,7 @@ struct DetectJob {
             .shown_as("N");
         declare_size(arguments, "--min-size", options.min_size, "The smallest window (default: the cascade's)");
         declare_size(arguments, "--max-size", options.max_size, "The largest window (default: the image)");
-        arguments.value("--pictures", pictures_folder, "Draw the boxes on a PNG copy of each image").shown_as("DIR");
+        arguments.output("--pictures", pictures_folder, "Draw the boxes on a PNG copy of each image").shown_as("DIR");
         arguments.flag("--coco,--json", coco, "Print COCO JSON");
         arguments.value("--class", category, "The category's name in COCO JSON (default: object)").shown_as("NAME");
         arguments
@@ -86,6 +87,8 @@ struct DetectJob {
         for (const fs::path& input : inputs) {
             try {
                 for (const fs::path& path : list_images(input)) items.emplace_back().path = path;
+            } catch (const UsageError&) {
+                throw;
             } catch (const Error& error) {
                 items.emplace_back().path = input;
                 items.back().failure = error.what();
@@ -110,6 +113,7 @@ struct DetectJob {
                 const std::size_t copy = ++copies[stem];
                 item.picture = pictures_folder / (copy == 1 ? stem + ".png" : fmt::format("{}-{}.png", stem, copy));
             } while (!taken.insert(item.picture).second || (is_among_inputs && fs::exists(item.picture)));
+            check_output(item.picture);
         }
     }
 

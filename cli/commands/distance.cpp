@@ -50,6 +50,7 @@ struct Distance {
     }
 
     void run() {
+        picture.check_ending();
         const DatasetPair pair = data.read(a.path, b.path, features.comparison());
         const Dataset first = a.choose(pair.references, "-i");
         const Dataset second = b.choose(pair.queries, "-j");

@@ -21,7 +21,7 @@ struct DoodlesJob {
     std::optional<std::size_t> without;
 
     void declare(Arguments& arguments) {
-        arguments.value("-o,--output", folder, "A new folder for the pages and boxes.csv").required().shown_as("DIR");
+        arguments.output("-o,--output", folder, "A new folder for the pages and boxes.csv").required().shown_as("DIR");
         arguments.value("-n,--count", count, "How many pages, of 70 sketches each (default: 10)").shown_as("N");
         arguments.value("--seed", seed, "Give training and test pages different seeds (default: 1)").shown_as("N");
         arguments

@@ -17,7 +17,7 @@ struct GenerateJob {
         arguments.value("-n,--count", count, "How many sketches (default: 1000)").shown_as("N");
         arguments.value("--seed", seed, "Give references and tests different seeds (default: 1)").shown_as("N");
         arguments
-            .value("-o,--output", path, "A file named *.txt (the course format) or *.ndjson (default: print *.txt)")
+            .output("-o,--output", path, "A file named *.txt (the course format) or *.ndjson (default: print *.txt)")
             .shown_as("FILE");
     }
 

@@ -9,7 +9,6 @@
 #include "core/text.hpp"
 #include "io/series/npy_writer.hpp"
 #include "sketchwarp/dtw.hpp"
-#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -31,7 +30,7 @@ RowSink csv_sink(std::size_t columns, const std::function<void(std::string_view)
 struct Matrix {
     std::filesystem::path rows_path;
     std::optional<std::filesystem::path> columns_path;
-    std::optional<std::filesystem::path> output;
+    std::filesystem::path output;
     Options options;
     DataOptions data;
     FeatureOptions features;
@@ -40,7 +39,7 @@ struct Matrix {
     void declare(Arguments& arguments) {
         arguments.value("A", rows_path, "A series for each row").required();
         arguments.value("B", columns_path, "A series for each column (default: those of A)");
-        arguments.value("-o,--output", output, "Write to a .npy or .csv file").shown_as("FILE");
+        arguments.output("-o,--output", output, "Write to a .npy or .csv file").shown_as("FILE");
         declare_dtw_options(arguments, options);
         features.declare(arguments);
         data.declare(arguments);
@@ -48,7 +47,8 @@ struct Matrix {
     }
 
     void run() {
-        if (output) check_output();
+        if (!output.empty() && ending() != ".npy" && ending() != ".csv")
+            fail<UsageError>("{}: the output must end in .npy or .csv", output.string());
         if (columns_path) {
             const DatasetPair pair = data.read(rows_path, *columns_path, features.comparison());
             write(features.prepare(pair.references, pair.queries, options));
@@ -58,24 +58,17 @@ struct Matrix {
         }
     }
 
-    std::string ending() const { return lower_case(output->extension().string()); }
-
-    void check_output() const {
-        if (ending() != ".npy" && ending() != ".csv")
-            fail<UsageError>("{}: the output must end in .npy or .csv", output->string());
-        for (const std::filesystem::path& input : {rows_path, columns_path.value_or(rows_path)})
-            refuse_to_replace_input(input, *output);
-    }
+    std::string ending() const { return lower_case(output.extension().string()); }
 
     void write(const Operands& operands) {
         const std::size_t rows = operands.references.size();
         const std::size_t columns = operands.queries.size();
-        if (output && ending() == ".npy") {
-            NpyWriter file(*output, {rows, columns});
+        if (ending() == ".npy") {
+            NpyWriter file(output, {rows, columns});
             compute(operands, [&](std::span<const double> distances) { file.write(distances); });
             file.commit();
-        } else if (output) {
-            AtomicFile file(*output);
+        } else if (!output.empty()) {
+            AtomicFile file(output);
             compute(operands, csv_sink(columns, [&](std::string_view line) { file.write(line); }));
             file.commit();
         } else if (constexpr std::size_t most_aligned = 100; table.is_csv() || std::max(rows, columns) > most_aligned) {

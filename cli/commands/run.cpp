@@ -23,7 +23,7 @@ struct RunJob {
             .value("CONFIGS", configs,
                    "TOML files, names of built-in experiments such as length-scaling, or `report` for the main report")
             .required();
-        arguments.value("-o,--output", folder, "The folder for the results; the same command resumes there")
+        arguments.output("-o,--output", folder, "The folder for the results; the same command resumes there")
             .shown_as("DIR");
         arguments.value("--data", data_folder, "The folder of real data (default: $SKETCHWARP_DATA, or else data)")
             .shown_as("DIR");

@@ -14,7 +14,6 @@
 #include "sketchwarp/mask_file.hpp"
 #include "sketchwarp/measures.hpp"
 #include "sketchwarp/scores.hpp"
-#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -74,8 +73,8 @@ struct CurveFiles {
     fs::path table;
 
     void declare(Arguments& arguments) {
-        arguments.value("--pictures", pictures, "Draw the curves and the confusion matrix here").shown_as("DIR");
-        arguments.value("--curve", table, "Write every point of the curves as CSV").shown_as("FILE");
+        arguments.output("--pictures", pictures, "Draw the curves and the confusion matrix here").shown_as("DIR");
+        arguments.output("--curve", table, "Write every point of the curves as CSV").shown_as("FILE");
     }
 
     void draw(const std::vector<plots::Figure>& figures) const {
@@ -153,8 +152,6 @@ struct ScoreDetections {
     }
 
     void run() {
-        refuse_to_replace_input(truth_path, curves.table);
-        refuse_to_replace_input(results_path, curves.table);
         options.global.pair_faults = !count_both_faults;
         options.for_figures = !curves.pictures.empty() || !curves.table.empty();
         reading.threads = options.threads;
@@ -192,7 +189,6 @@ struct ScoreLabels {
     }
 
     void run() {
-        refuse_to_replace_input(path, curves.table);
         const Predictions predictions = read_predictions(path);
         if (!curves.table.empty() && predictions.columns.empty()) fail("{}: a curve needs scores", path.string());
         const ScoreReport report = naming_files(path.string(), [&] { return score_labels(predictions, positive); });

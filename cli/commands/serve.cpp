@@ -17,19 +17,15 @@ constexpr std::string_view page =
 #include "page.inc"
     ;
 
-HttpReply answer(const HttpRequest& request, const Recogniser& recogniser, std::size_t usual_k) {
-    try {
-        if (request.method == "POST" && request.path == "/recognise") {
-            const std::string asked = request.parameter("k");
-            const std::size_t k = asked.empty() ? usual_k : parse_count(asked).value_or(0);
-            return {200, "application/json", recogniser.recognise(request.body, k)};
-        }
-        if (request.path == "/") return {200, "text/html", std::string(page)};
-        if (request.path == "/references") return {200, "application/json", recogniser.describe(usual_k)};
-        return {404, "text/plain", "there is no such page"};
-    } catch (const std::exception& error) {
-        return {400, "text/plain", error.what()};
-    }
+std::vector<HttpRoute> routes(const Recogniser& recogniser, std::size_t usual_k) {
+    const auto describe = [&recogniser, usual_k](const HttpRequest&) { return recogniser.describe(usual_k); };
+    const auto recognise = [&recogniser, usual_k](const HttpRequest& request) {
+        const std::string asked = request.parameter("k");
+        return recogniser.recognise(request.body, asked.empty() ? usual_k : parse_count(asked).value_or(0));
+    };
+    return {{"GET", "/", "text/html", [](const HttpRequest&) { return std::string(page); }},
+            {"GET", "/references", "application/json", describe},
+            {"POST", "/recognise", "application/json", recognise}};
 }
 
 struct ServeJob {
@@ -70,7 +66,7 @@ struct ServeJob {
             std::printf("http://127.0.0.1:%d/\n", bound);
             std::fflush(stdout);
         };
-        serve_http({port, announce, [&](const HttpRequest& request) { return answer(request, recogniser, usual_k); }});
+        serve_http({port, announce, routes(recogniser, usual_k)});
     }
 
     Input read_references() const {

@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "io/atomic_file.hpp"
+#include "io/file_roles.hpp"
 #include "sketchwarp/cascade_file.hpp"
 #include "sketchwarp/positives.hpp"
 
@@ -60,7 +61,7 @@ struct TrainJob {
                    "An image, or a folder of them, without the object; may be repeated")
             .required()
             .shown_as("PATH");
-        arguments.value("-o,--output", output, "The cascade, saved after each stage; the same command resumes it")
+        arguments.output("-o,--output", output, "The cascade, saved after each stage; the same command resumes it")
             .required()
             .shown_as("XML");
         arguments.flag("--overwrite", overwrite, "Start afresh, and replace the output");
@@ -142,6 +143,7 @@ struct TrainJob {
         std::error_code absent;
         if (overwrite || !fs::is_regular_file(output, absent) || fs::is_empty(output, absent)) return {};
         try {
+            const ReadingOwnOutput resuming;
             return read_cascade(output);
         } catch (const Error&) {
             refuse_output("exists, and is not a cascade to resume");

@@ -13,7 +13,6 @@
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/tuning.hpp"
-#include "sketchwarp/write.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -55,7 +54,8 @@ struct TuneJob {
             .comma_separated()
             .shown_as("R|P%");
         declare_vote(arguments, grid.vote);
-        arguments.value("--plot", plot_path, "Draw the error rates into this .svg, .png or .pdf file").shown_as("FILE");
+        arguments.output("--plot", plot_path, "Draw the error rates into this .svg, .png or .pdf file")
+            .shown_as("FILE");
         declare_dtw_options(arguments, options);
         features.declare(arguments);
         data.declare(arguments);
@@ -64,7 +64,6 @@ struct TuneJob {
 
     void run() {
         const auto plot_format = plot_path.empty() ? plots::FigureFormat::svg : figure_format_of(plot_path);
-        refuse_to_replace_input(references_path, plot_path);
         const Dataset read = data.read(references_path, features.comparison(true));
         const Operands operands = features.prepare(read, read, options);
         const std::size_t total = read.size();

@@ -25,11 +25,12 @@ struct WriteOptions {
     Notes notes{};
 };
 
-/// The file appears whole or not at all. The labels of data.npy go into data.labels.txt.
-/// Throws Error, before it writes anything, if the format cannot hold the data.
+/// The file appears whole or not at all, with the permissions of any that it replaces. The labels of data.npy go into
+/// data.labels.txt. Throws Error, before it writes anything, if the format cannot hold the data.
 void write_dataset(const Dataset& dataset, const std::filesystem::path& path, const WriteOptions& options = {});
 
-/// Throws UsageError if writing `to` would replace the data argument `from`, its labels, or a file in that folder.
+/// Throws UsageError if writing `to` would replace the data argument `from`, its labels or a data file in that folder,
+/// or would add one there. Files are known by identity, however their paths are spelled.
 void refuse_to_replace_input(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Reads one file or folder and writes it as another file, which must not be part of the input.

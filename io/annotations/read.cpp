@@ -60,7 +60,10 @@ bool is_readme_or_licence(const fs::path& path) {
 std::vector<fs::path> files_of_images(const fs::path& folder, std::optional<BoxFormat> format) {
     std::vector<fs::path> xml;
     std::vector<fs::path> text;
-    for (const fs::path& path : list_folder(folder)) {
+    const auto is_read = [](const fs::path& path) {
+        return data_extension(path) == ".xml" || data_extension(path) == ".txt";
+    };
+    for (const fs::path& path : list_folder(folder, is_read)) {
         if (data_extension(path) == ".xml") xml.push_back(path);
         if (data_extension(path) == ".txt" && !holds_class_names(path) && !is_readme_or_licence(path))
             text.push_back(path);

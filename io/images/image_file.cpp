@@ -54,7 +54,7 @@ Image read_image(const fs::path& path) {
 std::vector<fs::path> list_images(const fs::path& path) {
     std::error_code ignored;  // Reading the file reports the cause.
     if (!fs::is_directory(path, ignored)) return {path};
-    std::vector<fs::path> images = list_folder(path);
+    std::vector<fs::path> images = list_folder(path, is_image_name);
     std::erase_if(images,
                   [&](const fs::path& file) { return !is_image_name(file) || fs::is_directory(file, ignored); });
     if (images.empty()) fail("{}: the folder has no PNG, JPEG or PNM files", path.string());

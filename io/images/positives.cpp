@@ -46,7 +46,7 @@ public:
                                   : std::vector{images};
         for (const fs::path& folder : folders_) {
             if (!fs::is_directory(folder)) continue;
-            for (const fs::path& file : list_folder(folder)) {
+            for (const fs::path& file : list_folder(folder, is_image_name)) {
                 if (is_image_name(file)) by_stem_.emplace(file.stem().string(), file);
             }
         }
@@ -111,7 +111,7 @@ std::vector<Image> cut_boxes(const fs::path& path, const PositiveOptions& option
 bool holds_boxes(const fs::path& folder) {
     std::set<fs::path> image_stems;
     std::vector<fs::path> box_stems;
-    for (const fs::path& file : list_folder(folder)) {
+    for (const fs::path& file : list_folder(folder, is_image_name)) {
         const std::string ending = lower_case(file.extension().string());
         if (is_image_name(file)) image_stems.insert(file.stem());
         if (ending == ".xml" || ending == ".txt") box_stems.push_back(file.stem());

@@ -97,7 +97,7 @@ bool is_prose(const fs::path& path) {
 std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
     std::vector<fs::path> files;
     std::vector<fs::path> others;
-    for (const fs::path& path : list_folder(folder)) {
+    for (const fs::path& path : list_folder(folder, has_data_name)) {
         if (path.filename().string().ends_with(".labels.txt")) continue;
         (has_data_name(path) && !fs::is_directory(path) && !is_prose(path) ? files : others).push_back(path);
     }

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "io/file_roles.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/reconcile.hpp"
 #include "io/series/writers.hpp"
@@ -53,12 +54,12 @@ void write_dataset(const Dataset& dataset, const fs::path& path, const WriteOpti
 }
 
 void refuse_to_replace_input(const fs::path& from, const fs::path& to) {
-    std::error_code ignored;  // What does not exist is not replaced.
-    const fs::path source = from == "-" ? "/dev/stdin" : from;
-    const bool in_folder = fs::exists(to, ignored) && fs::equivalent(source, fs::absolute(to).parent_path(), ignored);
-    if (in_folder || fs::equivalent(source, to, ignored) || fs::equivalent(labels_file_of(from), to, ignored)) {
-        fail<UsageError>("{}: is part of the input; write to another file", to.string());
-    }
+    FileRoles roles;
+    roles.add_output(to);
+    roles.add_input(from);
+    if (data_extension(from) == ".npy") roles.add_input(labels_file_of(from));
+    std::error_code absent;
+    if (from != "-" && fs::is_directory(from, absent)) roles.add_input_folder(from, has_data_name);
 }
 
 void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_options,

@@ -9,6 +9,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
+#include "io/json_string.hpp"
 #include "plots/drawings/lettering.hpp"
 #include "plots/escape.hpp"
 #include "sketchwarp/image_file.hpp"
@@ -23,11 +24,12 @@ bool continues_character(char byte) { return (static_cast<unsigned char>(byte) &
 
 std::string fitted_text(const Scene::Caption& caption) {
     const auto room = static_cast<std::size_t>(caption.box.width / character_width);
+    const std::string text = well_formed(caption.text);
     std::vector<std::size_t> starts;
-    for (std::size_t at = 0; at < caption.text.size() && starts.size() <= room; ++at) {
-        if (!continues_character(caption.text[at])) starts.push_back(at);
+    for (std::size_t at = 0; at < text.size() && starts.size() <= room; ++at) {
+        if (!continues_character(text[at])) starts.push_back(at);
     }
-    return starts.size() <= room ? caption.text : caption.text.substr(0, starts[room - 2]) + "..";
+    return starts.size() <= room ? text : text.substr(0, starts[room - 2]) + "..";
 }
 
 Position centre_of(const Box& box) { return {box.x + box.width / 2, box.y + box.height / 2}; }

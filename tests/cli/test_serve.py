@@ -4,8 +4,11 @@ import contextlib
 import http.client
 import json
 import math
+import os
 import shutil
+import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,11 +25,15 @@ class Server:
         self.port = urlsplit(address).port
 
     def ask(self, method, path, body=None, **headers):
+        reply, text = self.exchange(method, path, body, **headers)
+        return reply.status, text
+
+    def exchange(self, method, path, body=None, **headers):
         headers = {"Content-Type": "application/json"} | {key.replace("_", "-"): v for key, v in headers.items()}
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)) as connection:
             connection.request(method, path, body, headers)
             reply = connection.getresponse()
-            return reply.status, reply.read().decode()
+            return reply, reply.read().decode()
 
     def recognise(self, strokes, k=5):
         status, text = self.ask("POST", f"/recognise?k={k}", json.dumps({"drawing": columns(strokes)}))
@@ -167,10 +174,45 @@ def test_bad_requests_are_refused_and_the_server_carries_on(server, path, body, 
     assert len(server.recognise([[(5, 5)]], k=2)["neighbours"]) == 2
 
 
-def test_a_range_past_the_end_of_the_page_does_not_hang(server):
-    with contextlib.suppress(http.client.IncompleteRead):
-        assert server.ask("GET", "/", Range="bytes=0-999999")[0] in (200, 206, 416)
-    assert server.ask("GET", "/")[0] == 200
+@pytest.mark.parametrize("wanted", ["0-9", "10-", "-5", "0-1,5-9", "0-999999", "999999-"])
+def test_a_range_is_answered_with_the_whole_page(server, root, wanted):
+    reply, text = server.exchange("GET", "/", Range=f"bytes={wanted}")
+    assert (reply.status, reply.getheader("Content-Range"), reply.getheader("Accept-Ranges")) == (200, None, "none")
+    assert text == (root / "cli/serve/page.html").read_text()
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"])
+@pytest.mark.parametrize(
+    ("path", "allowed"), [("/", "GET, HEAD"), ("/references", "GET, HEAD"), ("/recognise", "POST")]
+)
+def test_a_wrong_method_is_told_the_right_ones(server, path, allowed, method):
+    reply, _ = server.exchange(method, path, '{"drawing":[[[1],[3]]]}' if method.startswith("P") else None)
+    assert (reply.status, reply.getheader("Allow")) == ((200, None) if method in allowed else (405, allowed))
+
+
+def test_no_connection_of_64_clients_is_lost(server):
+    expected = server.recognise([ZIGZAG])
+    with ThreadPoolExecutor(64) as clients:
+        assert list(clients.map(lambda _: server.recognise([ZIGZAG]), range(1000))) == [expected] * 1000
+
+
+def test_idle_connections_keep_nobody_waiting(server):
+    with contextlib.ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 20)) for _ in range(100)]
+        for connection in idle[::2]:
+            connection.sendall(b"GET /references HTTP/1.1\r\n")
+        assert server.ask("GET", "/references")[0] == 200
+        # That answer did not have to wait until the server gave up on them.
+        for connection in idle:
+            connection.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                connection.recv(1)
+
+
+def test_a_label_that_is_not_utf8_is_spelled_out(program, tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.ndjson")).write_text('{"drawing":[[[0,255],[0,9]]]}')
+    with serving(program, tmp_path) as server:
+        assert server.recognise([ZIGZAG], k=1)["votes"][0]["label"] == r"caf\xE9"
 
 
 def test_it_refuses_a_taken_port_and_series_that_are_no_sketches(program, references, server, tmp_path):
