@@ -1,7 +1,7 @@
 sketchwarp_list_sources(kinds kinds.inc)
-sketchwarp_module(harness sketchwarp_plots sketchwarp_search sketchwarp_vision sketchwarp_metrics sketchwarp_io
-                  sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark tomlplusplus::tomlplusplus
-                  Eigen3::Eigen ZLIB::ZLIB)
+sketchwarp_module(harness sketchwarp_plots sketchwarp_results sketchwarp_sketches sketchwarp_search sketchwarp_vision
+                  sketchwarp_metrics sketchwarp_io sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark
+                  tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 # Every kind names its functions alike, so they cannot share a source in a unity build.
 file(GLOB kinds CONFIGURE_DEPENDS kinds/*.cpp)

@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "core/fail.hpp"
+#include "core/pixels.hpp"
 #include "core/random.hpp"
-#include "core/raster.hpp"
 #include "sketchwarp/image_file.hpp"
 #include "sketchwarp/mask_file.hpp"
 

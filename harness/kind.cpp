@@ -55,7 +55,7 @@ Key threads_key() {
 
 std::size_t Point::count(std::string_view name) const { return parse_count(text(name)).value_or(0); }
 
-void Trial::theory(std::string_view measure, double growth, bool upper_bound) {
+void Measurement::theory(std::string_view measure, double growth, bool upper_bound) {
     measures.set(fmt::format("theory_{}", measure), growth);
     std::string bounds = measures.text("bounds");
     if (upper_bound) bounds.append(bounds.empty() ? "" : " ").append(measure);

@@ -15,14 +15,14 @@
 #include <vector>
 
 #include "plots/page.hpp"
-#include "plots/records.hpp"
-#include "plots/sweep.hpp"
+#include "results/fit.hpp"
 
 namespace sketchwarp::harness {
 
-using plots::Names;
-using plots::Record;
-using plots::Records;
+using results::MeasuredSweep;
+using results::Names;
+using results::Row;
+using results::Rows;
 
 /// Gives a config's value its one spelling, or throws UsageError with the cause.
 using Check = std::function<std::string(const std::string& value)>;
@@ -32,8 +32,7 @@ Check number_between(double least, double most);
 
 /// A variable that a config may set to a value, a list or a range. Every kind also has `seed`.
 struct Key {
-    /// What the theory says about growth in a numeric variable.
-    enum class Fit { tight, upper_bound, none };
+    using Fit = results::Fit;
 
     std::string name;
     /// For an axis, with its unit: "Query length m (points)".
@@ -54,7 +53,7 @@ Key isa_key();
 Key threads_key();
 
 /// A value for each variable that is set.
-struct Point : Record {
+struct Point : Row {
     /// What it reads, by key. A run resumes only while their content is the same.
     std::map<std::string, std::filesystem::path> files;
 
@@ -93,14 +92,14 @@ private:
 };
 
 /// One repetition of one point, which becomes one row of results.csv.
-struct Trial {
+struct Measurement {
     Context& context;
     /// From 0. Checks of the answers belong in the first.
     std::size_t repetition = 0;
     double min_seconds = 0;
-    Record measures{};
+    Row measures{};
     /// Rows for details.csv, such as one for each stage of a cascade. Only the first repetition's are kept.
-    Records details{};
+    Rows details{};
 
     /// The mean time of a call, through Google Benchmark: real time, or CPU time if other programs took the core and
     /// that is less. The body is called until `min_seconds` have passed, and at least once. What it throws reaches the
@@ -122,10 +121,10 @@ struct Kind {
     /// Optional. Before anything runs, fills in or clears variables that depend on others, names the files that it
     /// finds, and throws Error for a point that cannot be measured. Points that end up equal are measured once.
     std::function<void(Point&, Context&)> settle{};
-    std::function<void(const Point&, Trial&)> measure{};
+    std::function<void(const Point&, Measurement&)> measure{};
     /// Adds a sweep's figures and tables to the report, from stored results alone: see plots/charts.hpp.
     /// By default `plots::present_scaling`.
-    std::function<void(const plots::Sweep&, plots::Page&)> present{};
+    std::function<void(const MeasuredSweep&, plots::Page&)> present{};
 };
 
 /// Every kind in kinds/.

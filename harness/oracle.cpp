@@ -24,9 +24,9 @@ std::vector<std::size_t> spread_over(std::size_t size, double wanted) {
 Oracle::Oracle(const DatasetPair& data, const Options& options, std::size_t k)
     : options_{.cost = options.cost, .window = options.window, .threads = 1} {
     const auto size = [](std::size_t count) { return static_cast<double>(count); };
-    const double cells_a_query = size(data.queries.points()) / size(data.queries.size()) *
-                                 size(data.references.points() * data.references.dimensions());
-    const double affordable = cell_budget / cells_a_query;
+    const double cells_per_query = size(data.queries.points()) / size(data.queries.size()) *
+                                   size(data.references.points() * data.references.dimensions());
+    const double affordable = cell_budget / cells_per_query;
     const std::vector<std::size_t> among =
         spread_over(data.references.size(), affordable * size(data.references.size()));
     for (const std::size_t query : spread_over(data.queries.size(), affordable))

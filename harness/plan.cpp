@@ -260,7 +260,7 @@ Names variables_of(std::span<const Experiment> experiments) {
     for (const Experiment& experiment : experiments) {
         for (const PlannedSweep& sweep : experiment.sweeps) {
             for (const Point& point : sweep.points) {
-                plots::extend_columns(all, {static_cast<const Record*>(&point), 1});
+                results::extend_columns(all, {static_cast<const Row*>(&point), 1});
                 for (const auto& [name, value] : point.fields()) {
                     if (!value.empty()) used.insert(name);
                 }

@@ -14,6 +14,7 @@
 #include "harness/embedded.hpp"
 #include "io/input_file.hpp"
 #include "io/series/file_names.hpp"
+#include "results/folder.hpp"
 #include "sketchwarp/isa.hpp"
 
 namespace sketchwarp::harness {
@@ -88,22 +89,22 @@ std::string time_now() {
 
 }  // namespace
 
-Records describe_run(std::span<const Experiment> experiments, const Names& overrides) {
+Rows describe_run(std::span<const Experiment> experiments, const Names& overrides) {
     const Build build = this_build();
-    const Record machine{{"program", Checksum().add(build.commit).add_content("/proc/self/exe").text()},
-                         {"version", build.version},
-                         {"commit", build.commit.empty() ? "unknown" : build.commit},
-                         {"compiler", build.compiler},
-                         {"cpu", fmt::format("{} ({})", cpu_name(), name_of(supported_isas().back()))},
-                         {"cores", std::thread::hardware_concurrency()},
-                         {"system", system_name()},
-                         {"started", time_now()}};
+    const Row machine{{"program", Checksum().add(build.commit).add_content("/proc/self/exe").text()},
+                      {"version", build.version},
+                      {"commit", build.commit.empty() ? "unknown" : build.commit},
+                      {"compiler", build.compiler},
+                      {"cpu", fmt::format("{} ({})", cpu_name(), name_of(supported_isas().back()))},
+                      {"cores", std::thread::hardware_concurrency()},
+                      {"system", system_name()},
+                      {"started", time_now()}};
     std::string options;
     for (const std::string& text : overrides) options.append(options.empty() ? "" : " ").append(text);
-    Records rows;
+    Rows rows;
     for (const Experiment& experiment : experiments) {
         const fs::path& path = experiment.config.path;
-        rows.push_back({{"format", results_format},
+        rows.push_back({{"format", results::format_version},
                         {"experiment", experiment.config.name},
                         {"title", experiment.title},
                         {"description", experiment.description},

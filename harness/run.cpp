@@ -4,12 +4,12 @@
 #include <cstdlib>
 
 #include "core/fail.hpp"
-#include "harness/fit.hpp"
 #include "harness/provenance.hpp"
-#include "harness/store.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/charts.hpp"
 #include "plots/report.hpp"
+#include "results/fit.hpp"
+#include "results/folder.hpp"
 
 namespace sketchwarp::harness {
 namespace {
@@ -36,7 +36,7 @@ struct Task {
     std::size_t point;
     std::size_t repetition;
 
-    Record identity() const {
+    Row identity() const {
         return {{"experiment", experiment->config.name},
                 {"kind", sweep->kind->name},
                 {"sweep", sweep->name},
@@ -60,22 +60,24 @@ std::vector<Task> schedule(std::span<const Experiment> experiments) {
     return tasks;
 }
 
-void perform(const Task& task, Context& context, ResultLog& log) {
+void perform(const Task& task, Context& context, results::ResultLog& log) {
     const Point& point = task.sweep->points[task.point];
-    Trial trial{context, task.repetition, task.sweep->min_seconds};
+    Measurement measurement{context, task.repetition, task.sweep->min_seconds};
     try {
-        task.sweep->kind->measure(point, trial);
+        task.sweep->kind->measure(point, measurement);
     } catch (const Error& error) {
-        fail("{} at {}: {}", task.experiment->config.name, plots::describe(point, variables_of({task.experiment, 1})),
+        fail("{} at {}: {}", task.experiment->config.name, results::describe(point, variables_of({task.experiment, 1})),
              error.what());
     }
     if (!task.sweep->exponents) {
-        const Record measures = trial.measures;
-        for (const Record::Field& field : measures.fields()) {
-            if (field.first.starts_with("theory_")) trial.measures.set(field.first, "");
+        const Row measures = measurement.measures;
+        for (const Row::Field& field : measures.fields()) {
+            if (field.first.starts_with("theory_")) measurement.measures.set(field.first, "");
         }
     }
-    log.add(task.identity(), point, trial);
+    Row values = point;
+    values.merge(measurement.measures);
+    log.add(task.identity(), values, std::move(measurement.details));
 }
 
 }  // namespace
@@ -90,12 +92,12 @@ void Run::execute(const fs::path& folder, const Notes& notes, const Progress& pr
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) fail("{}: cannot make the folder: {}", folder.string(), error.message());
-    const FolderLock lock(folder);
-    claim_folder(folder, describe_run(experiments_, request_.overrides), notes);
+    const results::FolderLock lock(folder);
+    results::claim_folder(folder, describe_run(experiments_, request_.overrides), notes);
     for (const Experiment& experiment : experiments_) store_config(experiment.config, folder);
     for (const std::string& remark : context_.remarks) notes(remark);
 
-    ResultLog log(folder, variables_of(experiments_), notes);
+    results::ResultLog log(folder, variables_of(experiments_), notes);
     std::vector<Task> tasks = schedule(experiments_);
     const std::size_t total = tasks.size();
     std::erase_if(tasks, [&](const Task& task) { return log.has(task.identity()); });
@@ -112,26 +114,29 @@ void Run::execute(const fs::path& folder, const Notes& notes, const Progress& pr
 }
 
 void publish(const fs::path& folder, std::span<const Kind> kinds) {
-    plots::Results results{load_sweeps(folder), plots::read_records(folder / "run.csv").records};
-    Records fits;
-    for (plots::Sweep& sweep : results.sweeps) {
+    plots::Results stored{results::load_sweeps(folder), results::read_rows(folder / "run.csv").rows};
+    Rows fits;
+    for (MeasuredSweep& sweep : stored.sweeps) {
         const auto found = std::ranges::find(kinds, sweep.kind, &Kind::name);
         const Kind kind = found == kinds.end() ? Kind{} : *found;
-        const std::vector<Key> keys = keys_of(kind);
         sweep.labels.insert(kind.labels.begin(), kind.labels.end());
-        for (const Key& key : keys) sweep.labels.emplace(key.name, key.label);
-        sweep.fits = fit_exponents(sweep, keys);
+        std::map<std::string, results::Fit> fit_of;
+        for (const Key& key : keys_of(kind)) {
+            sweep.labels.emplace(key.name, key.label);
+            fit_of.emplace(key.name, key.fit);
+        }
+        sweep.fits = results::fit_exponents(sweep, fit_of);
         fits.insert(fits.end(), sweep.fits.begin(), sweep.fits.end());
-        results.presenters[sweep.kind] = kind.present ? kind.present : plots::present_scaling;
+        stored.presenters[sweep.kind] = kind.present ? kind.present : plots::present_scaling;
     }
-    results.models = fit_search_models(results.sweeps);
-    plots::write_records(folder / "fits.csv", fits,
-                         {"kernel", "measure", "variable", "exponent", "low", "high", "theory", "verdict", "experiment",
-                          "sweep", "setting", "points"});
-    plots::write_records(folder / "models.csv", results.models,
-                         {"kernel", "experiment", "setting", "a", "a_low", "a_high", "b", "b_low", "b_high", "c",
-                          "c_low", "c_high", "worst_error", "points"});
-    plots::compose_report(results).write(folder);
+    stored.models = results::fit_search_models(stored.sweeps);
+    results::write_rows(folder / "fits.csv", fits,
+                        {"kernel", "measure", "variable", "exponent", "low", "high", "theory", "verdict", "experiment",
+                         "sweep", "setting", "points"});
+    results::write_rows(folder / "models.csv", stored.models,
+                        {"kernel", "experiment", "setting", "a", "a_low", "a_high", "b", "b_low", "b_high", "c",
+                         "c_low", "c_high", "worst_error", "points"});
+    plots::compose_report(stored).write(folder);
 }
 
 }  // namespace sketchwarp::harness

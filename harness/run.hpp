@@ -1,4 +1,4 @@
-// Config -> points -> timed trials -> CSV -> fits -> report.
+// Config -> points -> timed measurements -> CSV -> fits -> report.
 #pragma once
 
 #include <filesystem>

@@ -32,7 +32,7 @@ long preemptions() {
 
 }  // namespace
 
-double Trial::time(const std::function<void()>& body) const {
+double Measurement::time(const std::function<void()>& body) const {
     std::exception_ptr failure;
     const auto loop = [&](benchmark::State& state) {
         try {
@@ -44,10 +44,14 @@ double Trial::time(const std::function<void()>& body) const {
     };
     // To Google Benchmark a time of 0 means its own default, half a second.
     const double least = std::max(min_seconds, 1e-9);
-    benchmark::RegisterBenchmark("trial", loop)->MinTime(least)->Repetitions(1)->UseRealTime()->MeasureProcessCPUTime();
+    benchmark::RegisterBenchmark("measurement", loop)
+        ->MinTime(least)
+        ->Repetitions(1)
+        ->UseRealTime()
+        ->MeasureProcessCPUTime();
     const long preempted_before = preemptions();
     MeanTime reporter;
-    benchmark::RunSpecifiedBenchmarks(&reporter, "trial");
+    benchmark::RunSpecifiedBenchmarks(&reporter, "measurement");
     benchmark::ClearRegisteredBenchmarks();
     if (failure) std::rethrow_exception(failure);
     // Time that went to other programs is not the body's, and would weigh most on the longest points.

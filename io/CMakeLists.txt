@@ -1,2 +1,2 @@
-sketchwarp_module(io sketchwarp_core fmt::fmt FastFloat::fast_float simdjson::simdjson pugixml::pugixml ZLIB::ZLIB
-                  PNG::PNG JPEG::JPEG OpenMP::OpenMP_CXX)
+sketchwarp_module(io sketchwarp_vision sketchwarp_metrics sketchwarp_core fmt::fmt FastFloat::fast_float
+                  simdjson::simdjson pugixml::pugixml ZLIB::ZLIB PNG::PNG JPEG::JPEG OpenMP::OpenMP_CXX)

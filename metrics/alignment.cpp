@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "core/fail.hpp"
-#include "core/identities.hpp"
 #include "core/text.hpp"
+#include "metrics/identities.hpp"
 #include "metrics/overlap.hpp"
 
 namespace sketchwarp {

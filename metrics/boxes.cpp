@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/checks.hpp"
 #include "core/fail.hpp"
+#include "metrics/checks.hpp"
 #include "metrics/overlap.hpp"
 #include "sketchwarp/localisation.hpp"
 

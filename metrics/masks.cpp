@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/checks.hpp"
+#include "metrics/checks.hpp"
 #include "sketchwarp/combining.hpp"
 #include "sketchwarp/localisation.hpp"
 

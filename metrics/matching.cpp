@@ -3,9 +3,9 @@
 #include <array>
 #include <map>
 
-#include "core/checks.hpp"
 #include "core/text.hpp"
 #include "metrics/assignment.hpp"
+#include "metrics/checks.hpp"
 #include "metrics/global_score.hpp"
 #include "metrics/greedy.hpp"
 #include "metrics/overlap.hpp"

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/fail.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "core/text.hpp"
 #include "metrics/mean.hpp"
 #include "sketchwarp/labels.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/checks.hpp"
+#include "metrics/checks.hpp"
 #include "sketchwarp/localisation.hpp"
 
 namespace sketchwarp {

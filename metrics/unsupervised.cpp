@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/checks.hpp"
+#include "metrics/checks.hpp"
 #include "metrics/points.hpp"
 #include "sketchwarp/combining.hpp"
 

@@ -23,7 +23,7 @@ std::string capitalised(std::string text) {
     return text;
 }
 
-Figure empty_figure(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+Figure empty_figure(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
     const LineChart chart{{sweep.label(x), log == Log::x || log == Log::both},
                           {sweep.label(y), log == Log::y || log == Log::both}};
     return {sweep.file_name(fmt::format("{} {}", y, x)),
@@ -47,10 +47,10 @@ void colour_kernels(std::vector<Curve>& curves) {
 }
 
 /// One dashed curve for each theoretical exponent, a little above the highest measured curve that has it.
-std::vector<Curve> theory_curves(const Sweep& sweep, const std::vector<Group>& groups, const std::string& x,
+std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<Group>& groups, const std::string& x,
                                  const std::string& y) {
     std::map<std::string, Curve> highest;
-    for (const Record& fit : sweep.fits) {
+    for (const Row& fit : sweep.fits) {
         const auto group = std::ranges::find(groups, fit.text("setting"), &Group::name);
         if (fit.text("variable") != x || fit.text("measure") != y || group == groups.end()) continue;
         Curve curve{fmt::format("theory, slope {:g}", std::round(100 * fit.number("theory")) / 100 + 0.0),
@@ -77,8 +77,8 @@ std::vector<Curve> theory_curves(const Sweep& sweep, const std::vector<Group>& g
     return curves;
 }
 
-Names distinct_texts(const Sweep& sweep, const std::string& variable) {
-    std::vector<Group> groups = group_by({variable}, addresses(sweep.samples));
+Names distinct_texts(const MeasuredSweep& sweep, const std::string& variable) {
+    std::vector<Group> groups = results::group_by({variable}, results::addresses(sweep.samples));
     Names texts;
     for (const Group& group : groups) texts.push_back(group.samples.front()->text(variable));
     return texts;
@@ -92,7 +92,7 @@ std::string shown(const Sample& sample, const std::string& measure) {
 
 }  // namespace
 
-std::string subject_of(const Sweep& sweep, const std::string& column) {
+std::string subject_of(const MeasuredSweep& sweep, const std::string& column) {
     std::string label = sweep.label(column);
     label.resize(std::min(label.size(), label.rfind(" (")));
     if (label.size() > 1 && std::islower(static_cast<unsigned char>(label[1])) != 0)
@@ -119,7 +119,7 @@ std::vector<Figure> spread_curves(const Figure& figure) {
     return figures;
 }
 
-std::vector<Figure> curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
     Figure figure = empty_figure(sweep, x, y, log);
     auto& chart = std::get<LineChart>(figure.chart);
     const std::vector<Group> groups = sweep.groups_across({x});
@@ -139,11 +139,11 @@ std::vector<Figure> curves(const Sweep& sweep, const std::string& x, const std::
     return spread_curves(figure);
 }
 
-std::vector<Figure> detail_curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+std::vector<Figure> detail_curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
     Figure figure = empty_figure(sweep, x, y, log);
     for (const Sample& sample : sweep.samples) {
         Curve curve{describe(sample.rows.front(), sweep.varied)};
-        for (const Record& row : sample.details) {
+        for (const Row& row : sample.details) {
             if (row.has(x) && row.has(y)) curve.marks.push_back({row.number(x), row.number(y)});
         }
         if (curve.marks.size() > 40) curve.style = Curve::Style::line;
@@ -152,7 +152,7 @@ std::vector<Figure> detail_curves(const Sweep& sweep, const std::string& x, cons
     return spread_curves(figure);
 }
 
-Figure bars(const Sweep& sweep, const std::string& measure, Log log) {
+Figure bars(const MeasuredSweep& sweep, const std::string& measure, Log log) {
     BarChart chart{{}, {sweep.label(measure), log != Log::none}, {Bars{}}};
     for (const Sample& sample : sweep.samples) {
         chart.categories.push_back(describe(sample.rows.front(), sweep.varied));
@@ -161,7 +161,7 @@ Figure bars(const Sweep& sweep, const std::string& measure, Log log) {
     return {sweep.file_name(measure), capitalised(subject_of(sweep, measure)), std::move(chart)};
 }
 
-std::vector<Figure> trade_off(const Sweep& sweep, const std::string& x, const std::string& y, Log log) {
+std::vector<Figure> trade_off(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
     Figure figure = empty_figure(sweep, x, y, log);
     // Points are joined along a numeric variable, which is noted at each, unless the legend tells them apart better.
     const Names numbers = sweep.varied_numbers();
@@ -180,7 +180,7 @@ std::vector<Figure> trade_off(const Sweep& sweep, const std::string& x, const st
     return spread_curves(figure);
 }
 
-std::vector<Figure> heat_maps(const Sweep& sweep, const std::string& rows, const std::string& columns,
+std::vector<Figure> heat_maps(const MeasuredSweep& sweep, const std::string& rows, const std::string& columns,
                               const std::string& measure, bool logarithmic) {
     HeatMap map{sweep.label(columns), sweep.label(rows), distinct_texts(sweep, columns), distinct_texts(sweep, rows)};
     map.scale = {sweep.label(measure), logarithmic};
@@ -203,7 +203,7 @@ std::vector<Figure> heat_maps(const Sweep& sweep, const std::string& rows, const
     return figures;
 }
 
-TextTable points_table(const Sweep& sweep, const Names& measures) {
+TextTable points_table(const MeasuredSweep& sweep, const Names& measures) {
     TextTable table{sweep.file_name("points"), "Every point, as the median of its repetitions.", sweep.varied};
     table.folded = sweep.samples.size() > 16;
     for (const Sample& sample : sweep.samples) table.rows.push_back(sample.rows.front().texts(sweep.varied));
@@ -216,11 +216,11 @@ TextTable points_table(const Sweep& sweep, const Names& measures) {
     return table;
 }
 
-TextTable fits_table(const Sweep& sweep) {
+TextTable fits_table(const MeasuredSweep& sweep) {
     TextTable table{sweep.file_name("fits"),
                     "Fitted exponents, with their 95% confidence intervals and verdicts.",
                     {"Curve", "Measure", "Variable", "Exponent", "Low", "High", "Theory", "Verdict"}};
-    for (const Record& fit : sweep.fits) {
+    for (const Row& fit : sweep.fits) {
         Names row = fit.texts({"setting", "measure", "variable"});
         for (const char* column : {"exponent", "low", "high", "theory"}) row.push_back(two_places(fit.number(column)));
         row.push_back(fit.text("verdict"));
@@ -230,9 +230,9 @@ TextTable fits_table(const Sweep& sweep) {
     return table;
 }
 
-void present_scaling(const Sweep& sweep, Page& page) {
+void present_scaling(const MeasuredSweep& sweep, Page& page) {
     std::set<Names> drawn;
-    for (const Record& fit : sweep.fits) {
+    for (const Row& fit : sweep.fits) {
         if (drawn.insert(fit.texts({"variable", "measure"})).second)
             page.add(curves(sweep, fit.text("variable"), fit.text("measure")));
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "plots/page.hpp"
-#include "plots/sweep.hpp"
+#include "plots/result_types.hpp"
 
 namespace sketchwarp::plots {
 
@@ -14,34 +14,35 @@ enum class Log { none, x, y, both };
 
 /// A measure against a variable: a curve with whiskers for each value of the other variables, and the theory if the
 /// measure has one. Many curves are spread over several figures.
-std::vector<Figure> curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log = Log::both);
+std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log = Log::both);
 
 /// One column of each point's details against another, a curve a point.
-std::vector<Figure> detail_curves(const Sweep& sweep, const std::string& x, const std::string& y, Log log = Log::none);
+std::vector<Figure> detail_curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y,
+                                  Log log = Log::none);
 
 /// Spreads a chart's curves over as many figures as it takes to tell them apart.
 std::vector<Figure> spread_curves(const Figure& figure);
 
 /// A bar for each point.
-Figure bars(const Sweep& sweep, const std::string& measure, Log log = Log::none);
+Figure bars(const MeasuredSweep& sweep, const std::string& measure, Log log = Log::none);
 
 /// One measure against another, with a mark for each point.
-std::vector<Figure> trade_off(const Sweep& sweep, const std::string& x, const std::string& y, Log log = Log::x);
+std::vector<Figure> trade_off(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log = Log::x);
 
 /// A measure over two variables: a figure for each value of the other variables.
-std::vector<Figure> heat_maps(const Sweep& sweep, const std::string& rows, const std::string& columns,
+std::vector<Figure> heat_maps(const MeasuredSweep& sweep, const std::string& rows, const std::string& columns,
                               const std::string& measure, bool logarithmic = true);
 
 /// A row for each point, with the medians of those of the measures that the sweep has.
-TextTable points_table(const Sweep& sweep, const Names& measures);
+TextTable points_table(const MeasuredSweep& sweep, const Names& measures);
 
 /// The fitted exponents and their verdicts.
-TextTable fits_table(const Sweep& sweep);
+TextTable fits_table(const MeasuredSweep& sweep);
 
 /// For a kind with no figures of its own: curves for each fitted measure, or else bars of the time, and the tables.
-void present_scaling(const Sweep& sweep, Page& page);
+void present_scaling(const MeasuredSweep& sweep, Page& page);
 
 /// A label without its unit, to go within a sentence or a title: "search time" for "Search time (s)".
-std::string subject_of(const Sweep& sweep, const std::string& column);
+std::string subject_of(const MeasuredSweep& sweep, const std::string& column);
 
 }  // namespace sketchwarp::plots

@@ -20,7 +20,7 @@ std::string listed(const Names& items) {
 }
 
 /// The last of the samples with these values, or null.
-const Sample* last_with(const Sweeps& sweeps, const Record& values) {
+const Sample* last_with(const Sweeps& sweeps, const Row& values) {
     const Sample* last = nullptr;
     for (const Sample* sample : samples_of(sweeps)) {
         if (sample->rows.front().includes(values)) last = sample;
@@ -36,15 +36,15 @@ std::string_view in_words(const std::string& verdict) {
 
 }  // namespace
 
-Records fits_of(const Sweeps& sweeps) {
-    Records fits;
-    for (const Sweep* sweep : sweeps) fits.insert(fits.end(), sweep->fits.begin(), sweep->fits.end());
+Rows fits_of(const Sweeps& sweeps) {
+    Rows fits;
+    for (const MeasuredSweep* sweep : sweeps) fits.insert(fits.end(), sweep->fits.begin(), sweep->fits.end());
     return fits;
 }
 
 std::vector<const Sample*> samples_of(const Sweeps& sweeps) {
     std::vector<const Sample*> samples;
-    for (const Sweep* sweep : sweeps) {
+    for (const MeasuredSweep* sweep : sweeps) {
         for (const Sample& sample : sweep->samples) samples.push_back(&sample);
     }
     return samples;
@@ -56,7 +56,7 @@ std::string sentences(const Names& parts) {
     return text;
 }
 
-std::string tally(const Records& fits, std::string_view subject) {
+std::string tally(const Rows& fits, std::string_view subject) {
     if (fits.empty()) return "";
     constexpr std::array<std::array<const char*, 3>, 4> verdicts{
         {{"agrees", "agrees with theory", "agree with theory"},
@@ -72,11 +72,11 @@ std::string tally(const Records& fits, std::string_view subject) {
                        listed(counts));
 }
 
-std::string exceptions(const Records& fits) {
+std::string exceptions(const Rows& fits) {
     Names parts;
     for (const char* verdict : {"disagrees", "too noisy"}) {
         Names items;
-        for (const Record& fit : where(fits, {{"verdict", verdict}})) {
+        for (const Row& fit : where(fits, {{"verdict", verdict}})) {
             items.push_back(fmt::format("{} in {} for {} ({} against {})", fit.text("measure"), fit.text("variable"),
                                         fit.text(fit.has("setting") ? "setting" : "kernel"),
                                         two_places(fit.number("exponent")), two_places(fit.number("theory"))));
@@ -104,7 +104,7 @@ std::string memory_findings(const Sweeps& sweeps) {
 std::string growth_findings(const Sweeps& lengths, const Sweeps& sizes) {
     Names exponents;
     const auto add = [&](const Sweeps& sweeps, const char* variable, const char* name) {
-        const Records fits =
+        const Rows fits =
             where(fits_of(sweeps), {{"kernel", "rolling-row"}, {"measure", "seconds"}, {"variable", variable}});
         if (!fits.empty())
             exponents.push_back(fmt::format("{} in {}", two_places(fits.front().number("exponent")), name));
@@ -132,7 +132,7 @@ std::string order_findings(const Sweeps& sweeps) {
 
 std::string queue_findings(const Sweeps& sweeps) {
     Names parts;
-    for (const Sweep* sweep : sweeps) {
+    for (const MeasuredSweep* sweep : sweeps) {
         if (sweep->kind != "queue" || !sweep->varies("k")) continue;
         for (const Group& group : sweep->groups_across({"k"})) {
             const Sample& least = *group.samples.front();
@@ -148,12 +148,12 @@ std::string queue_findings(const Sweeps& sweeps) {
     return sentences(parts);
 }
 
-std::string model_findings(const Records& models) {
-    const Record* best = nullptr;
-    const auto clarity = [](const Record& model) {
+std::string model_findings(const Rows& models) {
+    const Row* best = nullptr;
+    const auto clarity = [](const Row& model) {
         return model.number("b") / (model.number("b_high") - model.number("b"));
     };
-    for (const Record& model : models) {
+    for (const Row& model : models) {
         if (model.has("b") && (best == nullptr || clarity(model) > clarity(*best))) best = &model;
     }
     if (best == nullptr) return "";
@@ -168,10 +168,10 @@ std::string error_findings(const Sweeps& sweeps) {
     Names parts;
     std::size_t published = 0;
     std::size_t same = 0;
-    for (const Group& group : group_by({"N"}, samples_of(sweeps))) {
+    for (const Group& group : results::group_by({"N"}, samples_of(sweeps))) {
         Names rates;
         Names ks;
-        for (const Group& k : group_by({"k"}, group.samples)) {
+        for (const Group& k : results::group_by({"k"}, group.samples)) {
             const Sample& sample = *k.samples.front();
             rates.push_back(percentage(sample.number("error_rate")));
             ks.push_back(sample.text("k"));
@@ -190,15 +190,14 @@ std::string error_findings(const Sweeps& sweeps) {
 
 std::string k_findings(const Sweeps& sweeps) {
     Names parts;
-    for (const Sweep* sweep : sweeps) {
+    for (const MeasuredSweep* sweep : sweeps) {
         // Of each kernel's curves, the last is that of the most references.
         const std::vector<Group> curves = sweep->groups_across({"k"});
-        for (const Group& kernel : group_by({"kernel"}, addresses(sweep->samples))) {
+        for (const Group& kernel : results::group_by({"kernel"}, results::addresses(sweep->samples))) {
             const auto curve = std::find_if(curves.rbegin(), curves.rend(), [&](const Group& group) {
                 return group.samples.front()->text("kernel") == kernel.samples.front()->text("kernel");
             });
-            const Records fit =
-                where(sweep->fits, {{"setting", curve->name}, {"measure", "seconds"}, {"variable", "k"}});
+            const Rows fit = where(sweep->fits, {{"setting", curve->name}, {"measure", "seconds"}, {"variable", "k"}});
             if (fit.empty()) continue;
             const Sample& least = *curve->samples.front();
             const Sample& most = *curve->samples.back();

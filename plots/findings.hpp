@@ -5,22 +5,22 @@
 #include <string_view>
 #include <vector>
 
-#include "plots/sweep.hpp"
+#include "plots/result_types.hpp"
 
 namespace sketchwarp::plots {
 
-using Sweeps = std::vector<const Sweep*>;
+using Sweeps = std::vector<const MeasuredSweep*>;
 
-Records fits_of(const Sweeps& sweeps);
+Rows fits_of(const Sweeps& sweeps);
 std::vector<const Sample*> samples_of(const Sweeps& sweeps);
 
 /// Those that are not empty, with spaces between them.
 std::string sentences(const Names& parts);
 
 /// How many of the fits have each verdict.
-std::string tally(const Records& fits, std::string_view subject);
+std::string tally(const Rows& fits, std::string_view subject);
 /// Names the fits that disagree or are too noisy.
-std::string exceptions(const Records& fits);
+std::string exceptions(const Rows& fits);
 
 /// The full matrix against the rolling row, on the longest pair.
 std::string memory_findings(const Sweeps& sweeps);
@@ -31,7 +31,7 @@ std::string order_findings(const Sweeps& sweeps);
 /// The queue alone, from the least k to the greatest.
 std::string queue_findings(const Sweeps& sweeps);
 /// The price of a cell and of a level of the queue, by the model that resolves the latter best.
-std::string model_findings(const Records& models);
+std::string model_findings(const Rows& models);
 /// The error rate for each k, and whether it is the published one.
 std::string error_findings(const Sweeps& sweeps);
 /// The time from the least k to the greatest, and its verdict.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "plots/figure.hpp"
-#include "plots/records.hpp"
+#include "plots/result_types.hpp"
 
 namespace sketchwarp::plots {
 

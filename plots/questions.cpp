@@ -62,18 +62,18 @@ as the <i>k</i>-th distance is a looser cutoff, but should stay under that worst
 search of its own.</p>)";
 
 /// The error rates and times that the questions ask for are those of labelled data as k varies.
-bool classifies(const Sweep* sweep) { return sweep->has("errors") && sweep->varies("k"); }
+bool classifies(const MeasuredSweep* sweep) { return sweep->has("errors") && sweep->varies("k"); }
 
-std::vector<const Sweep*> classifying(std::vector<const Sweep*> sweeps) {
+std::vector<const MeasuredSweep*> classifying(std::vector<const MeasuredSweep*> sweeps) {
     std::erase_if(sweeps, std::not_fn(classifies));
     return sweeps;
 }
 
 /// A row for each curve across k, and a column for each k.
-TextTable table_by_k(const Sweep& sweep, std::string_view subject, std::string caption,
+TextTable table_by_k(const MeasuredSweep& sweep, std::string_view subject, std::string caption,
                      std::string (*show)(const Sample&)) {
     TextTable table{sweep.file_name(subject), std::move(caption), {"Setting", "N"}};
-    for (const Group& k : group_by({"k"}, addresses(sweep.samples))) table.header.push_back(k.name);
+    for (const Group& k : results::group_by({"k"}, results::addresses(sweep.samples))) table.header.push_back(k.name);
     for (const Group& group : sweep.groups_across({"k"})) {
         Names& row = table.rows.emplace_back(Names{group.name, rounded(group.samples.front()->number("N"))});
         row.resize(table.header.size());
@@ -84,22 +84,21 @@ TextTable table_by_k(const Sweep& sweep, std::string_view subject, std::string c
     return table;
 }
 
-TextTable complexity_table(const std::vector<const Sweep*>& sweeps) {
+TextTable complexity_table(const std::vector<const MeasuredSweep*>& sweeps) {
     TextTable table{"time and space",
                     "Each kernel's theory, and its measured exponents in the query's length m, the reference's length "
                     "n, and both together. In brackets is the theory's slope over the same lengths, which for m + n is "
                     "still short of its limit of 1. A star marks a worst case.",
                     {"Kernel", "Time", "in m", "in n", "in both", "Space", "in m", "in n", "in both"}};
-    const Records fits = fits_of(sweeps);
-    for (const Group& kernel : group_by({"kernel"}, samples_of(sweeps))) {
+    const Rows fits = fits_of(sweeps);
+    for (const Group& kernel : results::group_by({"kernel"}, samples_of(sweeps))) {
         const Sample& sample = *kernel.samples.front();
         Names& row = table.rows.emplace_back(Names{kernel.name});
         for (const std::string measure : {"seconds", "bytes"}) {
             row.push_back(sample.text(measure == "seconds" ? "time_complexity" : "space_complexity"));
             if (sample.is_bounded(measure)) row.back() += " *";
             for (const char* variable : {"m", "n", "length"}) {
-                const Records found =
-                    where(fits, {{"kernel", kernel.name}, {"measure", measure}, {"variable", variable}});
+                const Rows found = where(fits, {{"kernel", kernel.name}, {"measure", measure}, {"variable", variable}});
                 row.push_back(found.empty() ? ""
                                             : fmt::format("{} ({:.2g})", two_places(found[0].number("exponent")),
                                                           found[0].number("theory")));
@@ -109,8 +108,8 @@ TextTable complexity_table(const std::vector<const Sweep*>& sweeps) {
     return table;
 }
 
-void add_sweeps(const Results& results, const std::vector<const Sweep*>& sweeps, Page& page) {
-    for (const Sweep* sweep : sweeps) add_sweep(results, *sweep, page);
+void add_sweeps(const Results& results, const std::vector<const MeasuredSweep*>& sweeps, Page& page) {
+    for (const MeasuredSweep* sweep : sweeps) add_sweep(results, *sweep, page);
 }
 
 class Answers {
@@ -165,7 +164,7 @@ public:
             sentences({"Each test sketch gets the class that most of its k nearest references have, and a "
                        "tie goes to the lowest class.",
                        error_findings(classifying(errors_))}));
-        for (const Sweep* sweep : classifying(errors_)) {
+        for (const MeasuredSweep* sweep : classifying(errors_)) {
             page.add(table_by_k(*sweep, "errors", "Errors among the test sketches.", [](const Sample& sample) {
                 return fmt::format("{} of {} ({})", sample.text("errors"), sample.text("total"),
                                    percentage(sample.number("error_rate")));
@@ -177,7 +176,7 @@ public:
     void time_and_k(Page& page) const {
         page.markup(growth_in_k);
         page.paragraph(sentences({k_findings(times_), exceptions(where(fits_of(times_), {{"measure", "seconds"}}))}));
-        for (const Sweep* sweep : times_) {
+        for (const MeasuredSweep* sweep : times_) {
             page.add(table_by_k(*sweep, "times",
                                 fmt::format("The median time to search for {} test sketches.",
                                             sweep->samples.front().text("query_count")),
@@ -188,11 +187,11 @@ public:
 
 private:
     const Results& results_;
-    std::vector<const Sweep*> lengths_;
-    std::vector<const Sweep*> sizes_;
-    std::vector<const Sweep*> queues_;
-    std::vector<const Sweep*> errors_;
-    std::vector<const Sweep*> times_;
+    std::vector<const MeasuredSweep*> lengths_;
+    std::vector<const MeasuredSweep*> sizes_;
+    std::vector<const MeasuredSweep*> queues_;
+    std::vector<const MeasuredSweep*> errors_;
+    std::vector<const MeasuredSweep*> times_;
 };
 
 }  // namespace

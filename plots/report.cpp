@@ -11,9 +11,9 @@
 namespace sketchwarp::plots {
 namespace {
 
-Record description_of(const Results& results, const std::string& experiment) {
-    Record description{{"title", experiment}};
-    for (const Record& row : results.run) {
+Row description_of(const Results& results, const std::string& experiment) {
+    Row description{{"title", experiment}};
+    for (const Row& row : results.run) {
         if (row.text("experiment") == experiment) description.merge(row);
     }
     return description;
@@ -21,24 +21,24 @@ Record description_of(const Results& results, const std::string& experiment) {
 
 Names experiments_in(const Results& results) {
     Names names;
-    for (const Sweep& sweep : results.sweeps) {
+    for (const MeasuredSweep& sweep : results.sweeps) {
         if (std::ranges::find(names, sweep.experiment) == names.end()) names.push_back(sweep.experiment);
     }
     return names;
 }
 
 bool uses_workload(const Results& results, std::string_view workload) {
-    return std::ranges::any_of(results.sweeps, [&](const Sweep& sweep) {
+    return std::ranges::any_of(results.sweeps, [&](const MeasuredSweep& sweep) {
         return std::ranges::any_of(sweep.samples,
                                    [&](const Sample& sample) { return sample.text("workload") == workload; });
     });
 }
 
 void add_experiment(const Results& results, const std::string& experiment, bool with_heading, Page& page) {
-    const Record description = description_of(results, experiment);
+    const Row description = description_of(results, experiment);
     if (with_heading) page.heading(2, description.text("title"));
     page.paragraph(description.text("description"));
-    for (const Sweep* sweep : results.sweeps_of(experiment)) add_sweep(results, *sweep, page);
+    for (const MeasuredSweep* sweep : results.sweeps_of(experiment)) add_sweep(results, *sweep, page);
     page.add(models_table(results, experiment));
 }
 
@@ -52,7 +52,7 @@ void add_method(const Results& results, Page& page) {
         "growth is <em>below the bound</em>, and so is work that grows faster but stays under the full count of cells. "
         "Anything else is <em>too noisy</em>.</p>");
     std::size_t checked = 0;
-    for (const Sweep& sweep : results.sweeps)
+    for (const MeasuredSweep& sweep : results.sweeps)
         checked += std::ranges::count_if(sweep.samples, [](const Sample& s) { return s.number("checked_pairs") > 0; });
     if (checked > 0) {
         page.paragraph(
@@ -73,7 +73,7 @@ void add_method(const Results& results, Page& page) {
     }
 }
 
-std::string with_margin(const Record& model, const std::string& term, double unit) {
+std::string with_margin(const Row& model, const std::string& term, double unit) {
     if (!model.has(term)) return "";
     const double margin = model.number(term + "_high") - model.number(term);
     return fmt::format("{} ± {}", rounded(model.number(term) / unit), rounded(margin / unit));
@@ -81,9 +81,9 @@ std::string with_margin(const Record& model, const std::string& term, double uni
 
 }  // namespace
 
-std::vector<const Sweep*> Results::sweeps_of(std::string_view experiment) const {
-    std::vector<const Sweep*> found;
-    for (const Sweep& sweep : sweeps) {
+std::vector<const MeasuredSweep*> Results::sweeps_of(std::string_view experiment) const {
+    std::vector<const MeasuredSweep*> found;
+    for (const MeasuredSweep& sweep : sweeps) {
         if (sweep.experiment == experiment) found.push_back(&sweep);
     }
     return found;
@@ -111,10 +111,10 @@ Page compose_report(const Results& results) {
     return page;
 }
 
-void add_sweep(const Results& results, const Sweep& sweep, Page& page) {
+void add_sweep(const Results& results, const MeasuredSweep& sweep, Page& page) {
     if (!sweep.name.empty()) page.heading(3, sweep.name);
     std::string settings;
-    const Record constants = sweep.constants();
+    const Row constants = sweep.constants();
     for (const auto& [name, value] : constants.fields()) settings += fmt::format("{} = {}; ", name, value);
     const std::size_t repetitions = sweep.samples.front().rows.size();
     page.aside(fmt::format("{}{} repetition{}.", settings, repetitions, repetitions == 1 ? "" : "s"));
@@ -126,7 +126,7 @@ TextTable models_table(const Results& results, std::string_view experiment) {
                     "The time of one query, fitted as a·N·q·l + b·N·log2(k) + c, with 95% intervals. The term b is "
                     "fitted only where k varies. A large misfit means that the model does not describe the kernel.",
                     {"Setting", "a (ns a cell)", "b (ns)", "c (µs)", "Worst misfit (%)", "Points"}};
-    for (const Record& model : results.models) {
+    for (const Row& model : results.models) {
         if (model.text("experiment") != experiment) continue;
         table.rows.push_back({model.text(model.has("setting") ? "setting" : "kernel"), with_margin(model, "a", 1e-9),
                               with_margin(model, "b", 1e-9), with_margin(model, "c", 1e-6),

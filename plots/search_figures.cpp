@@ -19,11 +19,11 @@ constexpr std::size_t max_bars = 60;
 /// With fewer, as in a sweep that is there for its times, a curve of error rates is only noise.
 constexpr double min_queries_for_accuracy = 20;
 
-bool varies_any(const Sweep& sweep, const Names& variables) {
+bool varies_any(const MeasuredSweep& sweep, const Names& variables) {
     return std::ranges::any_of(variables, [&](const std::string& variable) { return sweep.varies(variable); });
 }
 
-Figure thread_scaling(const Sweep& sweep) {
+Figure thread_scaling(const MeasuredSweep& sweep) {
     LineChart chart{{sweep.label("threads")}, {.label = "Speed-up (times)", .min = 0}};
     Curve ideal{"ideal", {}, Curve::Style::dashed};
     for (const Group& group : sweep.groups_across({"threads"})) {
@@ -42,12 +42,13 @@ Figure thread_scaling(const Sweep& sweep) {
             "Relative to the fewest threads. Whiskers go from the slowest to the fastest repetition."};
 }
 
-void add_growth(const Sweep& sweep, const Names& numbers, Page& page) {
+void add_growth(const MeasuredSweep& sweep, const Names& numbers, Page& page) {
     const bool mapped = sweep.varies("m") && sweep.varies("n");
     if (mapped) page.add(heat_maps(sweep, "m", "n", "seconds"));
     for (const std::string& x : numbers) {
         const bool is_length = x == "m" || x == "n" || x == "length";
-        const bool is_minor = numbers.size() > 1 && group_by({x}, addresses(sweep.samples)).size() < 3;
+        const bool is_minor =
+            numbers.size() > 1 && results::group_by({x}, results::addresses(sweep.samples)).size() < 3;
         if (x == "threads") page.add(spread_curves(thread_scaling(sweep)));
         if (x == "threads" || is_minor || (mapped && is_length && sweep.fits.empty())) continue;
         page.add(curves(sweep, x, "seconds", x == "window" || x == "seed" ? Log::y : Log::both));
@@ -57,10 +58,11 @@ void add_growth(const Sweep& sweep, const Names& numbers, Page& page) {
     }
 }
 
-Figure speed_up(const Sweep& sweep) {
-    const Names ways = distinguishing({"kernel", "isa"}, addresses(sweep.samples));
+Figure speed_up(const MeasuredSweep& sweep) {
+    const Names ways = results::distinguishing({"kernel", "isa"}, results::addresses(sweep.samples));
     BarChart chart{{}, {"Speed-up (times)", true}};
-    for (const Group& way : group_by(ways, addresses(sweep.samples))) chart.categories.push_back(way.name);
+    for (const Group& way : results::group_by(ways, results::addresses(sweep.samples)))
+        chart.categories.push_back(way.name);
     for (const Group& group : sweep.groups_across(ways)) {
         Bars& series = chart.series.emplace_back(Bars{group.name, std::vector(chart.categories.size(), missing)});
         for (const Sample* sample : group.samples) {
@@ -73,7 +75,7 @@ Figure speed_up(const Sweep& sweep) {
     return {sweep.file_name("speed-up"), title, std::move(chart), "From median search times, without preparation."};
 }
 
-Figure funnel(const Sweep& sweep) {
+Figure funnel(const MeasuredSweep& sweep) {
     constexpr std::array<std::pair<const char*, const char*>, 5> stages{{{"dropped_by_kim", "LB_Kim"},
                                                                          {"dropped_by_keogh", "LB_Keogh"},
                                                                          {"dropped_by_filter", "coarse DTW"},
@@ -90,14 +92,14 @@ Figure funnel(const Sweep& sweep) {
             "A candidate is a query with a reference. It passes the stages from left to right until one drops it."};
 }
 
-void add_comparison(const Sweep& sweep, Page& page) {
+void add_comparison(const MeasuredSweep& sweep, Page& page) {
     if (sweep.samples.size() > max_bars) return;
     page.add(varies_any(sweep, {"kernel", "isa"}) ? speed_up(sweep) : bars(sweep, "seconds", Log::x));
     const auto prunes = [](const Sample& sample) { return sample.number("completed") < sample.number("candidates"); };
     if (varies_any(sweep, {"kernel", "order"}) && std::ranges::any_of(sweep.samples, prunes)) page.add(funnel(sweep));
 }
 
-void add_published(const Sweep& sweep, Page& page) {
+void add_published(const MeasuredSweep& sweep, Page& page) {
     TextTable table{sweep.file_name("published"), "", sweep.varied};
     table.header.insert(table.header.end(), {"Errors", "Of", "Error rate", "Published", "Same"});
     std::size_t same = 0;
@@ -115,11 +117,11 @@ void add_published(const Sweep& sweep, Page& page) {
 }
 
 /// The confusion matrix and each class's ROC, from a row for each class that a query's neighbours voted for.
-void add_votes(const Sweep& sweep, const Sample& sample, Page& page) {
+void add_votes(const MeasuredSweep& sweep, const Sample& sample, Page& page) {
     Names truth;
     Names predicted;
     std::vector<std::size_t> query_of;
-    for (const Record& row : sample.details) {
+    for (const Row& row : sample.details) {
         if (&row == sample.details.data() || row.text("query") != (&row - 1)->text("query")) {
             truth.push_back(row.text("truth"));
             predicted.push_back(row.text("predicted"));
@@ -146,7 +148,7 @@ void add_votes(const Sweep& sweep, const Sample& sample, Page& page) {
     }
 }
 
-std::vector<Figure> accuracy_against_time(const Sweep& sweep) {
+std::vector<Figure> accuracy_against_time(const MeasuredSweep& sweep) {
     std::vector<Figure> figures = trade_off(sweep, "total_seconds", "error_rate");
     for (Figure& figure : figures) {
         auto& chart = std::get<LineChart>(figure.chart);
@@ -161,12 +163,12 @@ std::vector<Figure> accuracy_against_time(const Sweep& sweep) {
     return figures;
 }
 
-void add_accuracy(const Sweep& sweep, Page& page) {
+void add_accuracy(const MeasuredSweep& sweep, Page& page) {
     // Every kernel gives the same answers, so one of each is enough.
     std::vector<const Sample*> distinct;
     for (const Group& group : sweep.groups_across({"kernel", "isa", "threads"}))
         distinct.push_back(group.samples.back());
-    const Sweep answers = sweep.subset(distinct);
+    const MeasuredSweep answers = sweep.subset(distinct);
     add_published(answers, page);
     const bool is_telling = answers.samples.front().number("total") >= min_queries_for_accuracy;
     if (is_telling && answers.varies("k")) {
@@ -188,7 +190,7 @@ bool matches_published(const Sample& sample) {
     return std::abs(sample.number("error_rate") - sample.number("published_error_rate")) <= 0.50001e-4;
 }
 
-void present_search(const Sweep& sweep, Page& page) {
+void present_search(const MeasuredSweep& sweep, Page& page) {
     if (sweep.has("errors")) add_accuracy(sweep, page);
     if (const Names numbers = sweep.varied_numbers(); !numbers.empty()) {
         add_growth(sweep, numbers, page);

@@ -7,7 +7,7 @@ nanobind_add_module(sketchwarp_python NB_SUPPRESS_WARNINGS NOMINSIZE
 sketchwarp_compile_settings(sketchwarp_python)
 target_compile_definitions(sketchwarp_python PRIVATE SKETCHWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sketchwarp_python PRIVATE sketchwarp_search sketchwarp_vision sketchwarp_metrics sketchwarp_io
-                      sketchwarp_kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
+                      sketchwarp_sketches sketchwarp_kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
 if(SKBUILD)
   install(TARGETS sketchwarp_python LIBRARY DESTINATION sketchwarp COMPONENT python)
 endif()

@@ -3,7 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "sketchwarp/detect.hpp"
 #include "vision/grouping.hpp"
 #include "vision/scanner.hpp"
@@ -17,7 +17,7 @@ namespace {
 /// Closer scales would round to the same window many times over.
 constexpr double min_scale = 1.001;
 
-/// Scans every band, and calls `collect(band, result, thread)` for each.
+/// Scans every slice, and calls `collect(slice, result, thread)` for each.
 template <class Collect>
 void scan_image(const Scanner& scanner, const Image& image, const DetectOptions& options, const Progress& progress,
                 const Collect& collect) {
@@ -25,13 +25,13 @@ void scan_image(const Scanner& scanner, const Image& image, const DetectOptions&
     require_whole_image(image);
     const Image converted = image.channels == 1 ? Image() : to_grey(image);
     const Image& grey = image.channels == 1 ? image : converted;
-    const std::vector<Band> bands = plan_bands({image.width, image.height}, scanner.cascade().window, options);
+    const std::vector<Slice> slices = plan_slices({image.width, image.height}, scanner.cascade().window, options);
     const Isa isa = choose_isa(options.isa);
     std::vector<TileScratch> scratch(choose_threads(options.threads));
-    const auto scan_band = [&](std::size_t band, std::size_t thread) {
-        collect(bands[band], scanner.scan(grey, bands[band], isa, scratch[thread]), thread);
+    const auto scan_slice = [&](std::size_t slice, std::size_t thread) {
+        collect(slices[slice], scanner.scan(grey, slices[slice], isa, scratch[thread]), thread);
     };
-    parallel_for(bands.size(), options.threads, scan_band, progress);
+    parallel_for(slices.size(), options.threads, scan_slice, progress);
 }
 
 }  // namespace
@@ -59,10 +59,11 @@ std::vector<Detection> Detector::detect(const Image& image, const DetectOptions&
                                         const Progress& progress) const {
     std::vector<std::vector<Detection>> found(choose_threads(options.threads));
     scan_image(*scanner_, image, options, progress,
-               [&](const Band& band, const BandResult& result, std::size_t thread) {
-                   for (const vision::Hit& hit : result.hits) {
-                       const double margin = hit.votes - pass_mark(cascade().stages.back());
-                       found[thread].push_back({box_of(band.level, cascade().window, hit.column, hit.row), 1, margin});
+               [&](const Slice& slice, const SliceResult& result, std::size_t thread) {
+                   for (const vision::PassedWindow& survivor : result.passed) {
+                       const double margin = survivor.votes - pass_mark(cascade().stages.back());
+                       found[thread].push_back(
+                           {box_of(slice.level, cascade().window, survivor.column, survivor.row), 1, margin});
                    }
                });
     std::vector<Detection> windows;
@@ -81,13 +82,14 @@ std::vector<Detection> Detector::detect(const Image& image, const DetectOptions&
 
 ScanCounts Detector::count(const Image& image, const DetectOptions& options) const {
     ScanCounts counts{0, std::vector<std::uint64_t>(cascade().stages.size() + 1)};
-    scan_image(*scanner_, image, options, {}, [&](const Band& band, const BandResult& result, std::size_t /*thread*/) {
+    scan_image(*scanner_, image, options, {},
+               [&](const Slice& slice, const SliceResult& result, std::size_t /*thread*/) {
 #pragma omp critical(sketchwarp_scan_counts)
-        {
-            counts.windows += static_cast<std::uint64_t>(band.rows) * band.level.columns;
-            std::ranges::transform(counts.reached, result.reached, counts.reached.begin(), std::plus());
-        }
-    });
+                   {
+                       counts.windows += static_cast<std::uint64_t>(slice.rows) * slice.level.columns;
+                       std::ranges::transform(counts.reached, result.reached, counts.reached.begin(), std::plus());
+                   }
+               });
     return counts;
 }
 

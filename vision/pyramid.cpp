@@ -37,8 +37,8 @@ int divide_up(int count, int by) { return (count + by - 1) / by; }
 
 }  // namespace
 
-std::vector<Band> plan_bands(Size image, Size window, const DetectOptions& options) {
-    std::vector<Band> bands;
+std::vector<Slice> plan_slices(Size image, Size window, const DetectOptions& options) {
+    std::vector<Slice> slices;
     int stripes = 0;
     for (const float scale : choose_scales(image, window, options)) {
         const Size size{nearest(static_cast<float>(image.width) / scale),
@@ -53,12 +53,12 @@ std::vector<Band> plan_bands(Size image, Size window, const DetectOptions& optio
         const Level level{scale, size, step, divide_up(positions.width, step),
                           std::min(divide_up(positions.height, step), rows_in_stripes)};
 
-        const int band_rows = divide_up(level.rows, divide_up(level.rows, tile_rows));
-        for (int row = 0; row < level.rows; row += band_rows) {
-            bands.push_back({level, row, std::min(band_rows, level.rows - row)});
+        const int slice_rows = divide_up(level.rows, divide_up(level.rows, tile_rows));
+        for (int row = 0; row < level.rows; row += slice_rows) {
+            slices.push_back({level, row, std::min(slice_rows, level.rows - row)});
         }
     }
-    return bands;
+    return slices;
 }
 
 Box box_of(const Level& level, Size window, int column, int row) {

@@ -21,14 +21,14 @@ struct Level {
 };
 
 /// Rows of windows of one level: the unit of work for a thread.
-struct Band {
+struct Slice {
     Level level;
     int first_row = 0;
     int rows = 0;
 };
 
 /// Covers every window that the options ask for, from the smallest up.
-std::vector<Band> plan_bands(Size image, Size window, const DetectOptions& options);
+std::vector<Slice> plan_slices(Size image, Size window, const DetectOptions& options);
 
 /// Where the window at this column and row of the level lies in the image. It may stick out by a pixel or so.
 Box box_of(const Level& level, Size window, int column, int row);

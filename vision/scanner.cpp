@@ -11,22 +11,22 @@ Scanner::Scanner(Cascade cascade)
       every_other_pixel_(cascade_, 2),
       packed_(place_for_packs(cascade_)) {}
 
-BandResult Scanner::scan(const Image& image, const Band& band, Isa isa, TileScratch& scratch) const {
+SliceResult Scanner::scan(const Image& image, const Slice& slice, Isa isa, TileScratch& scratch) const {
     const auto* routines = routines_for<TileRoutines>(isa);
-    if (routines == nullptr) return scan_plainly(image, band);
-    return scan_tiles(image, band, band.level.step == 1 ? every_pixel_ : every_other_pixel_, packed_, *routines,
+    if (routines == nullptr) return scan_plainly(image, slice);
+    return scan_tiles(image, slice, slice.level.step == 1 ? every_pixel_ : every_other_pixel_, packed_, *routines,
                       scratch);
 }
 
-BandResult Scanner::scan_plainly(const Image& image, const Band& band) const {
-    const Level& level = band.level;
+SliceResult Scanner::scan_plainly(const Image& image, const Slice& slice) const {
+    const Level& level = slice.level;
     const std::vector<Stage>& stages = cascade_.stages;
-    const Size part{level.size.width, (band.rows - 1) * level.step + cascade_.window.height};
-    const IntegralImage integral(resized_part(image, level.size, 0, band.first_row * level.step, part));
+    const Size part{level.size.width, (slice.rows - 1) * level.step + cascade_.window.height};
+    const IntegralImage integral(resized_part(image, level.size, 0, slice.first_row * level.step, part));
     const float flat = max_gain(cascade_.window);
 
-    BandResult result{{}, std::vector<std::uint64_t>(stages.size() + 1)};
-    for (int row = 0; row < band.rows; ++row) {
+    SliceResult result{{}, std::vector<std::uint64_t>(stages.size() + 1)};
+    for (int row = 0; row < slice.rows; ++row) {
         for (int column = 0; column < level.columns; ++column) {
             const Corner window{column * level.step, row * level.step};
             const float gain = integral.gain(window, cascade_.window);
@@ -39,7 +39,7 @@ BandResult Scanner::scan_plainly(const Image& image, const Band& band) const {
                 if (votes < pass_mark(stages[stage])) break;
             }
             for (std::size_t reached = 0; reached <= stage; ++reached) ++result.reached[reached];
-            if (stage == stages.size()) result.hits.push_back({column, band.first_row + row, votes});
+            if (stage == stages.size()) result.passed.push_back({column, slice.first_row + row, votes});
             if (stage == 0) ++column;  // OpenCV skips the neighbour of a window that fails at once.
         }
     }

@@ -11,21 +11,21 @@
 namespace sketchwarp::vision {
 
 /// A window of a level that passed every stage.
-struct Hit {
+struct PassedWindow {
     int column = 0;
     int row = 0;
     /// Of the last stage.
     double votes = 0;
 };
 
-struct BandResult {
+struct SliceResult {
     /// In no fixed order.
-    std::vector<Hit> hits;
+    std::vector<PassedWindow> passed;
     /// As in ScanCounts.
     std::vector<std::uint64_t> reached;
 };
 
-/// Memory that one thread reuses from band to band. It carries no results.
+/// Memory that one thread reuses from slice to slice. It carries no results.
 struct TileScratch {
     AlignedBuffer<std::uint32_t> integrals, squares, pixels, packed;
     AlignedBuffer<std::uint16_t> blended;
@@ -37,17 +37,17 @@ struct TileScratch {
     std::vector<Tap> row_taps;
 };
 
-/// Runs a valid cascade over bands of grey images. Immutable.
+/// Runs a valid cascade over slices of grey images. Immutable.
 class Scanner {
 public:
     explicit Scanner(Cascade cascade);
 
     const Cascade& cascade() const { return cascade_; }
 
-    BandResult scan(const Image& image, const Band& band, Isa isa, TileScratch& scratch) const;
+    SliceResult scan(const Image& image, const Slice& slice, Isa isa, TileScratch& scratch) const;
 
 private:
-    BandResult scan_plainly(const Image& image, const Band& band) const;
+    SliceResult scan_plainly(const Image& image, const Slice& slice) const;
 
     Cascade cascade_;
     TilePlan every_pixel_;

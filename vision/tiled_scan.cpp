@@ -1,4 +1,4 @@
-// A band is scanned tile by tile, and a tile stage by stage. The first stages run in place, on spans of adjacent
+// A slice is scanned tile by tile, and a tile stage by stage. The first stages run in place, on spans of adjacent
 // windows. Once most lanes of those spans are dead, the survivors are copied side by side into packs, which run the
 // later stages with full vectors.
 #include "vision/tiled_scan.hpp"
@@ -39,10 +39,10 @@ void make_room(AlignedBuffer<T>& buffer, std::size_t size) {
 /// Windows are numbered row by row within the tile.
 class TiledScan {
 public:
-    TiledScan(const Image& image, const Band& band, const TilePlan& plan, const PlacedCascade& packed,
+    TiledScan(const Image& image, const Slice& slice, const TilePlan& plan, const PlacedCascade& packed,
               const TileRoutines& routines, TileScratch& scratch)
         : image_(image),
-          band_(band),
+          slice_(slice),
           layout_(plan.layout),
           placed_(plan.placed),
           packed_(packed),
@@ -52,16 +52,16 @@ public:
         prepare_scratch();
     }
 
-    BandResult run() && {
-        for (first_column_ = 0; first_column_ < band_.level.columns; first_column_ += tile_columns) {
-            const int columns = std::min(tile_columns, band_.level.columns - first_column_);
+    SliceResult run() && {
+        for (first_column_ = 0; first_column_ < slice_.level.columns; first_column_ += tile_columns) {
+            const int columns = std::min(tile_columns, slice_.level.columns - first_column_);
             integrate(columns);
             normalise(columns);
             std::size_t stage = run_in_place();
             list_survivors();
             while (stage < stage_count() && !survivors_.empty()) stage = run_in_packs(stage);
         }
-        result_.reached.back() = result_.hits.size();
+        result_.reached.back() = result_.passed.size();
         return std::move(result_);
     }
 
@@ -70,10 +70,10 @@ private:
     std::int32_t origin_of(int row) const { return row * layout_.step * layout_.row_length; }
 
     void prepare_scratch() {
-        const int rows = (band_.rows - 1) * layout_.step + layout_.window_height;
+        const int rows = (slice_.rows - 1) * layout_.step + layout_.window_height;
         scratch_.row_taps.resize(rows);
         for (int y = 0; y < rows; ++y) {
-            scratch_.row_taps[y] = tap_of(band_.first_row * layout_.step + y, image_.height, band_.level.size.height);
+            scratch_.row_taps[y] = tap_of(slice_.first_row * layout_.step + y, image_.height, slice_.level.size.height);
         }
         // Dead lanes read past the ends of rows, and so of the last one.
         make_room(scratch_.integrals, (rows + 2) * layout_.row_length);
@@ -82,8 +82,8 @@ private:
         make_room(scratch_.firsts, layout_.row_length);
         make_room(scratch_.weights, layout_.row_length);
         make_room(scratch_.packed, packed_corners(layout_) * max_lanes);
-        make_room(scratch_.gains, band_.rows * tile_columns + max_lanes);
-        const std::size_t spans = band_.rows * tile_columns / routines_.lanes;
+        make_room(scratch_.gains, slice_.rows * tile_columns + max_lanes);
+        const std::size_t spans = slice_.rows * tile_columns / routines_.lanes;
         scratch_.origins.reserve(spans);
         scratch_.windows.reserve(spans);
         scratch_.passed.reserve(spans);
@@ -93,7 +93,7 @@ private:
     void integrate(int columns) {
         const int step = layout_.step;
         const auto tap_at = [&](int entry) {
-            return tap_of(first_column_ * step + entry - 1, image_.width, band_.level.size.width);
+            return tap_of(first_column_ * step + entry - 1, image_.width, slice_.level.size.width);
         };
         const int needed = columns + layout_.window_width / step;
         const int entries = (needed + routines_.lanes - 1) / routines_.lanes * routines_.lanes;
@@ -115,7 +115,7 @@ private:
     }
 
     void normalise(int columns) {
-        for (int row = 0; row < band_.rows; ++row) {
+        for (int row = 0; row < slice_.rows; ++row) {
             alive_[row] =
                 low_bits(columns) & routines_.normalise(layout_, scratch_.integrals.data() + origin_of(row),
                                                         scratch_.squares.data() + origin_of(row), placed_.interior(),
@@ -136,7 +136,7 @@ private:
 
     std::size_t alive_count() const {
         std::size_t count = 0;
-        for (int row = 0; row < band_.rows; ++row) count += std::popcount(alive_[row]);
+        for (int row = 0; row < slice_.rows; ++row) count += std::popcount(alive_[row]);
         return count;
     }
 
@@ -144,7 +144,7 @@ private:
     std::size_t cover_with_spans() {
         std::size_t count = 0;
         const std::uint64_t span = low_bits(routines_.lanes);
-        for (int row = 0; row < band_.rows; ++row) {
+        for (int row = 0; row < slice_.rows; ++row) {
             for (std::uint64_t left = alive_[row]; left != 0; ++count) {
                 const int column = std::countr_zero(left);
                 left &= ~(span << column);
@@ -166,11 +166,11 @@ private:
             const std::uint32_t window = scratch_.windows.data()[span];
             passed[window / tile_columns] |= std::uint64_t{scratch_.passed.data()[span]} << window % tile_columns;
         }
-        for (int row = 0; stage == 0 && row < band_.rows; ++row) {
+        for (int row = 0; stage == 0 && row < slice_.rows; ++row) {
             alive_[row] &= ~skipped_windows(alive_[row] & ~passed[row], skip_carries_[row]);
         }
         result_.reached[stage] += alive_count();
-        for (int row = 0; row < band_.rows; ++row) alive_[row] &= passed[row];
+        for (int row = 0; row < slice_.rows; ++row) alive_[row] &= passed[row];
 
         for (std::size_t span = 0; is_last && span < spans; ++span) {
             const std::int32_t window = scratch_.windows.data()[span];
@@ -183,7 +183,7 @@ private:
 
     void list_survivors() {
         survivors_.clear();
-        for (int row = 0; row < band_.rows; ++row) {
+        for (int row = 0; row < slice_.rows; ++row) {
             for_each_bit(alive_[row], [&](int column) { survivors_.push_back(row * tile_columns + column); });
         }
     }
@@ -241,13 +241,14 @@ private:
     }
 
     void add_hit(std::int32_t window, double votes) {
-        result_.hits.push_back({first_column_ + window % tile_columns, band_.first_row + window / tile_columns, votes});
+        result_.passed.push_back(
+            {first_column_ + window % tile_columns, slice_.first_row + window / tile_columns, votes});
     }
 
     using Masks = std::array<std::uint64_t, tile_rows>;
 
     const Image& image_;
-    const Band& band_;
+    const Slice& slice_;
     const TileLayout& layout_;
     const PlacedCascade& placed_;
     const PlacedCascade& packed_;
@@ -259,14 +260,14 @@ private:
     Masks alive_{};
     Masks skip_carries_{};
     std::vector<std::int32_t> survivors_;
-    BandResult result_;
+    SliceResult result_;
 };
 
 }  // namespace
 
-BandResult scan_tiles(const Image& image, const Band& band, const TilePlan& plan, const PlacedCascade& packed,
-                      const TileRoutines& routines, TileScratch& scratch) {
-    return TiledScan(image, band, plan, packed, routines, scratch).run();
+SliceResult scan_tiles(const Image& image, const Slice& slice, const TilePlan& plan, const PlacedCascade& packed,
+                       const TileRoutines& routines, TileScratch& scratch) {
+    return TiledScan(image, slice, plan, packed, routines, scratch).run();
 }
 
 }  // namespace sketchwarp::vision

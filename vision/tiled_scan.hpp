@@ -4,8 +4,8 @@
 
 namespace sketchwarp::vision {
 
-/// The vector scan of a band, with the plan for its level's step.
-BandResult scan_tiles(const Image& image, const Band& band, const TilePlan& plan, const PlacedCascade& packed,
-                      const TileRoutines& routines, TileScratch& scratch);
+/// The vector scan of a slice, with the plan for its level's step.
+SliceResult scan_tiles(const Image& image, const Slice& slice, const TilePlan& plan, const PlacedCascade& packed,
+                       const TileRoutines& routines, TileScratch& scratch);
 
 }  // namespace sketchwarp::vision

@@ -1,4 +1,4 @@
-#include "harness/compare.hpp"
+#include "results/compare.hpp"
 
 #include <fmt/core.h>
 
@@ -28,10 +28,10 @@ struct CompareJob {
 
     void run() {
         if (percent < 0) fail<UsageError>("--threshold: {} is below 0", percent);
-        const std::vector<harness::Change> changes = harness::compare_runs(before, after, percent / 100, note);
+        const std::vector<results::Change> changes = results::compare_runs(before, after, percent / 100, note);
         table.add({"experiment", "sweep", "point", "measure", "before", "after", "ratio", "verdict"});
         std::size_t changed = 0;
-        for (const harness::Change& change : changes) {
+        for (const results::Change& change : changes) {
             changed += change.verdict == "same" ? 0 : 1;
             if (change.verdict == "same" && !all) continue;
             const Cell ratio = change.before == 0 ? Cell("") : Cell(change.after / change.before);

@@ -9,10 +9,11 @@
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "io/file_roles.hpp"
 #include "io/images/coco_writer.hpp"
 #include "io/json_string.hpp"
+#include "sketches/raster.hpp"
 #include "sketchwarp/cascade_file.hpp"
 #include "sketchwarp/image_file.hpp"
 
@@ -120,8 +121,8 @@ struct DetectJob {
     /// With enough images each thread takes its own, so that decoding is shared out too.
     void process_items(const Detector& detector) {
         const std::size_t threads = choose_threads(options.threads);
-        const bool thread_an_image = items.size() >= 2 * threads;
-        if (thread_an_image) options.threads = 1;
+        const bool thread_per_image = items.size() >= 2 * threads;
+        if (thread_per_image) options.threads = 1;
         ProgressLine line("detecting");
         const Progress of_scan = items.size() == 1 ? Progress(line) : Progress();
         const auto process_item = [&](std::size_t index, std::size_t /*thread*/) {
@@ -134,7 +135,7 @@ struct DetectJob {
                 item.failure = fmt::format("{}: out of memory", item.path.string());
             }
         };
-        parallel_for(items.size(), thread_an_image ? threads : 1, process_item, line);
+        parallel_for(items.size(), thread_per_image ? threads : 1, process_item, line);
     }
 
     void process(const Detector& detector, Item& item, const Progress& progress) const {

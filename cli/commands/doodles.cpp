@@ -1,4 +1,4 @@
-#include "core/doodles.hpp"
+#include "sketches/doodles.hpp"
 
 #include <array>
 

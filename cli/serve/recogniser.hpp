@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "cli/feature_options.hpp"
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 #include "sketchwarp/read.hpp"
 #include "sketchwarp/search.hpp"
 #include "sketchwarp/vote.hpp"

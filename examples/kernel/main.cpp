@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
     }
     harness::Run run({.configs = {argv[1]}, .kinds = {harness::search_kind_with({&wavefront_kernel()})}});
     run.execute(argv[2], [](std::string_view note) { std::cerr << note << '\n'; });
-    for (const plots::Record& fit : plots::read_records(std::filesystem::path(argv[2]) / "fits.csv").records) {
+    for (const results::Row& fit : results::read_rows(std::filesystem::path(argv[2]) / "fits.csv").rows) {
         std::cout << fit.text("kernel") << ": " << fit.text("measure") << " grow as " << fit.text("variable") << '^'
                   << fit.text("exponent") << ", " << fit.text("verdict") << '\n';
     }

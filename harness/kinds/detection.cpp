@@ -1,11 +1,11 @@
 // The scan of one image by a cascade: its time, and how many windows come to each stage.
 #include <cmath>
 
-#include "core/doodles.hpp"
 #include "core/fail.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "harness/kind.hpp"
 #include "plots/charts.hpp"
+#include "sketches/doodles.hpp"
 #include "sketchwarp/cascade_file.hpp"
 #include "sketchwarp/detect.hpp"
 #include "sketchwarp/image_file.hpp"
@@ -42,45 +42,45 @@ void settle(Point& point, Context& context) {
         context.remarks.insert("Detection runs on a generated page of doodles; set `image` to use a photograph.");
 }
 
-void record_counts(const Cascade& cascade, const ScanCounts& counts, Trial& trial) {
+void record_counts(const Cascade& cascade, const ScanCounts& counts, Measurement& measurement) {
     double features = 0;
     for (std::size_t stage = 0; stage < cascade.stages.size(); ++stage) {
         const std::size_t trees = cascade.stages[stage].trees.size();
         features += static_cast<double>(counts.reached[stage] * trees);
-        trial.details.push_back({{"stage", stage + 1},
-                                 {"features", trees},
-                                 {"survivors", counts.reached[stage + 1]},
-                                 {"surviving_share", static_cast<double>(counts.reached[stage + 1]) /
-                                                         static_cast<double>(counts.windows)}});
+        measurement.details.push_back({{"stage", stage + 1},
+                                       {"features", trees},
+                                       {"survivors", counts.reached[stage + 1]},
+                                       {"surviving_share", static_cast<double>(counts.reached[stage + 1]) /
+                                                               static_cast<double>(counts.windows)}});
     }
-    trial.measures.merge({{"windows", counts.windows},
-                          {"examined_windows", counts.reached[0]},
-                          {"features_a_window", features / static_cast<double>(counts.reached[0])}});
+    measurement.measures.merge({{"windows", counts.windows},
+                                {"examined_windows", counts.reached[0]},
+                                {"features_a_window", features / static_cast<double>(counts.reached[0])}});
 }
 
-void measure(const Point& point, Trial& trial) {
+void measure(const Point& point, Measurement& measurement) {
     const std::filesystem::path& model = point.files.at("cascade");
     const Detector& detector =
-        trial.context.remember("detector", {model.string()}, [&] { return Detector(read_cascade(model)); });
-    const Image& image =
-        trial.context.remember("image", point.texts({"image", "pixels", "seed"}), [&] { return image_of(point); });
+        measurement.context.remember("detector", {model.string()}, [&] { return Detector(read_cascade(model)); });
+    const Image& image = measurement.context.remember("image", point.texts({"image", "pixels", "seed"}),
+                                                      [&] { return image_of(point); });
     const DetectOptions options{
         .scale = point.number("scale"), .isa = parse_isa(point.text("isa")), .threads = point.count("threads")};
 
     std::vector<Detection> found;
-    const double seconds = trial.time([&] { found = detector.detect(image, options); });
+    const double seconds = measurement.time([&] { found = detector.detect(image, options); });
     const DetectOptions fastest{.scale = options.scale};
-    if (trial.repetition == 0 && found != detector.detect(image, fastest))
+    if (measurement.repetition == 0 && found != detector.detect(image, fastest))
         fail("the boxes depend on the instruction set or the threads");
-    trial.measures.merge({{"seconds", seconds}, {"boxes", found.size()}});
-    record_counts(detector.cascade(), detector.count(image, fastest), trial);
+    measurement.measures.merge({{"seconds", seconds}, {"boxes", found.size()}});
+    record_counts(detector.cascade(), detector.count(image, fastest), measurement);
 
     const double windows = windows_in_theory(static_cast<double>(image.pixels.size()), options.scale);
-    trial.theory("seconds", windows / point.number("threads"));
-    trial.theory("windows", windows);
+    measurement.theory("seconds", windows / point.number("threads"));
+    measurement.theory("windows", windows);
 }
 
-void present(const plots::Sweep& sweep, plots::Page& page) {
+void present(const MeasuredSweep& sweep, plots::Page& page) {
     // Time is no power of the scale factor, so it is drawn against its theory and not fitted.
     if (sweep.varies("scale")) page.add(plots::curves(sweep, "scale", "seconds", plots::Log::y));
     if (sweep.varied_numbers().empty() && !sweep.varies("isa")) {

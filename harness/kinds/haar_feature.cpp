@@ -1,9 +1,9 @@
 // The cost of one Haar feature against its size, with the integral image and without.
 #include <numeric>
 
-#include "core/doodles.hpp"
 #include "core/fail.hpp"
 #include "harness/kind.hpp"
+#include "sketches/doodles.hpp"
 #include "vision/integral.hpp"
 
 namespace sketchwarp::harness {
@@ -36,7 +36,7 @@ double sum_over_windows(const Value& value) {
     return total;
 }
 
-void measure(const Point& point, Trial& trial) {
+void measure(const Point& point, Measurement& measurement) {
     const int side = static_cast<int>(point.count("side"));
     const HaarFeature feature{{{0, 0, side, side, -1}, {0, 0, side, side / 2, 2}}};
     const Image image =
@@ -51,10 +51,10 @@ void measure(const Point& point, Trial& trial) {
 
     const bool is_direct = point.text("method") == "direct";
     double total = 0;
-    const double seconds = trial.time([&] { total = is_direct ? by_pixels() : by_integral(); });
+    const double seconds = measurement.time([&] { total = is_direct ? by_pixels() : by_integral(); });
     if (total != (is_direct ? by_integral() : by_pixels())) fail("the two ways to sum a feature disagree");
-    trial.measures.set("seconds", seconds / (positions * positions));
-    trial.theory("seconds", is_direct ? side * side : 1, is_direct);
+    measurement.measures.set("seconds", seconds / (positions * positions));
+    measurement.theory("seconds", is_direct ? side * side : 1, is_direct);
 }
 
 }  // namespace

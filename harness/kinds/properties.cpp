@@ -142,8 +142,8 @@ public:
         tallies_["shape_dependent"].check(depends_on_shape(), [] { return "every shape scores alike in every case"; });
     }
 
-    Record verdicts() {
-        Record record;
+    Row verdicts() {
+        Row record;
         for (const std::string name : properties) {
             const Tally& tally = tallies_[name];
             record.merge({{name, tally.passed == tally.checks ? "pass" : "fail"},
@@ -154,14 +154,14 @@ public:
     }
 
     /// The mean over the shapes along the x axis.
-    Records profile() const {
+    Rows profile() const {
         std::vector<double> means;
         for (int x = -study_.reach.x; x <= study_.reach.x; ++x) {
             means.push_back(0);
             for (const ShapeErrors& shape : study_.shapes) means.back() += error(shape, {x, 0}) / study_.shapes.size();
         }
         const double largest = std::ranges::max(means);
-        Records rows;
+        Rows rows;
         for (int x = -study_.reach.x; x <= study_.reach.x; ++x) {
             const double mean = means[rows.size()];
             rows.push_back({{"amount", x * study_.step},
@@ -249,14 +249,14 @@ private:
     std::map<std::string, Tally> tallies_;
 };
 
-void measure(const Point& point, Trial& trial) {
+void measure(const Point& point, Measurement& measurement) {
     const Names key = point.texts({"alteration", "shapes", "reach", "step", "silhouettes", "seed"});
-    Examiner examiner(trial.context.remember("study", key, [&] { return run_study(point); }), point);
-    trial.measures.merge(examiner.verdicts());
-    trial.details = examiner.profile();
+    Examiner examiner(measurement.context.remember("study", key, [&] { return run_study(point); }), point);
+    measurement.measures.merge(examiner.verdicts());
+    measurement.details = examiner.profile();
 }
 
-void present(const plots::Sweep& sweep, plots::Page& page) {
+void present(const MeasuredSweep& sweep, plots::Page& page) {
     for (const std::string property : {"monotone", "symmetric", "continuous"}) {
         page.add(plots::heat_maps(sweep, "metric", "alteration", property + "_share", false));
     }
@@ -268,8 +268,8 @@ void present(const plots::Sweep& sweep, plots::Page& page) {
                               {},
                               true};
     for (const char* property : properties) verdicts.header.push_back(sweep.label(property));
-    for (const plots::Sample& sample : sweep.samples) {
-        const std::string name = plots::describe(sample.rows.front(), sweep.varied);
+    for (const results::Sample& sample : sweep.samples) {
+        const std::string name = results::describe(sample.rows.front(), sweep.varied);
         verdicts.rows.push_back({name});
         for (const std::string property : properties) {
             verdicts.rows.back().push_back(sample.text(property));
@@ -279,7 +279,7 @@ void present(const plots::Sweep& sweep, plots::Page& page) {
     }
     page.add(std::move(verdicts));
     page.add(std::move(examples));
-    for (const plots::Group& group : plots::group_by({"alteration"}, plots::addresses(sweep.samples))) {
+    for (const results::Group& group : results::group_by({"alteration"}, results::addresses(sweep.samples))) {
         for (plots::Figure& figure : plots::detail_curves(sweep.subset(group.samples), "amount", "relative_error")) {
             figure.name += ' ' + group.name;
             figure.title = fmt::format("Errors under {}", group.samples.front()->text("alteration"));

@@ -33,28 +33,28 @@ void settle(Point& point, Context&) {
     if (point.count("k") > point.count("N")) fail("k = {} is more than N = {}", point.text("k"), point.text("N"));
 }
 
-void measure(const Point& point, Trial& trial) {
-    const auto& distances =
-        trial.context.remember("distances", point.texts({"N", "order", "seed"}), [&] { return distances_of(point); });
+void measure(const Point& point, Measurement& measurement) {
+    const auto& distances = measurement.context.remember("distances", point.texts({"N", "order", "seed"}),
+                                                         [&] { return distances_of(point); });
     const std::size_t k = point.count("k");
     std::uint64_t comparisons = 0;
-    const double seconds = trial.time([&] {
+    const double seconds = measurement.time([&] {
         NeighbourQueue queue(k);
         for (std::size_t i = 0; i < distances.size(); ++i) queue.offer({distances[i], i});
         comparisons = queue.comparisons();
     });
     const double offers = point.number("N");
-    trial.measures.merge({{"seconds", seconds},
-                          {"queue_operations", comparisons},
-                          {"nanoseconds_an_offer", 1e9 * seconds / offers},
-                          {"comparisons_an_offer", static_cast<double>(comparisons) / offers}});
+    measurement.measures.merge({{"seconds", seconds},
+                                {"queue_operations", comparisons},
+                                {"nanoseconds_an_offer", 1e9 * seconds / offers},
+                                {"comparisons_an_offer", static_cast<double>(comparisons) / offers}});
     // Every offer is compared with the top, and one that enters goes down the heap and up again.
     const double steps = offers + 2 * entries_of(point) * std::log2(point.number("k"));
-    trial.theory("seconds", steps);
-    trial.theory("queue_operations", steps);
+    measurement.theory("seconds", steps);
+    measurement.theory("queue_operations", steps);
 }
 
-void present(const plots::Sweep& sweep, plots::Page& page) {
+void present(const MeasuredSweep& sweep, plots::Page& page) {
     if (!sweep.varies("k")) return plots::present_scaling(sweep, page);
     for (const char* measure : {"comparisons_an_offer", "nanoseconds_an_offer"}) {
         for (plots::Figure& figure : plots::curves(sweep, "k", measure, plots::Log::x)) {

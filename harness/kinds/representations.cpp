@@ -159,7 +159,7 @@ Dataset rotated(const Dataset& sketches, double degrees) {
     return turned;
 }
 
-Record quality_of(const DatasetPair& data, std::vector<double> distances) {
+Row quality_of(const DatasetPair& data, std::vector<double> distances) {
     const std::size_t references = data.references.size();
     std::vector<std::string> predicted;
     std::vector<std::uint8_t> same_class;
@@ -202,19 +202,19 @@ void settle(Point& point, Context& context) {
     if (model != "graph") point.set("steps", "");
 }
 
-void measure(const Point& point, Trial& trial) {
-    const DatasetPair& workload = load_workload(point, trial.context);
+void measure(const Point& point, Measurement& measurement) {
+    const DatasetPair& workload = load_workload(point, measurement.context);
     const DatasetPair data{workload.references, rotated(workload.queries, point.number("rotation"))};
     Comparer comparer;
     std::vector<double> distances;
-    trial.measures.set("prepare_seconds", trial.time([&] { comparer = comparer_of(data, point); }));
-    trial.measures.set("seconds", trial.time([&] { distances = comparer(); }));
-    trial.measures.merge(quality_of(data, std::move(distances)));
+    measurement.measures.set("prepare_seconds", measurement.time([&] { comparer = comparer_of(data, point); }));
+    measurement.measures.set("seconds", measurement.time([&] { distances = comparer(); }));
+    measurement.measures.merge(quality_of(data, std::move(distances)));
     if (point.text("model") == "bag of words")
-        trial.measures.set("silhouette", silhouette_of_words(data.references, point));
+        measurement.measures.set("silhouette", silhouette_of_words(data.references, point));
 }
 
-void present(const plots::Sweep& sweep, plots::Page& page) {
+void present(const MeasuredSweep& sweep, plots::Page& page) {
     const Names numbers = sweep.varied_numbers();
     for (const char* quality : {"accuracy", "eer"}) {
         if (numbers.empty()) {

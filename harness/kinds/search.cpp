@@ -43,38 +43,38 @@ Dataset in_order(const DatasetPair& data, const Point& point) {
 }
 
 /// What the point searches, with a key that is equal for points with the same answers.
-std::pair<const DatasetPair*, Names> searched_data(const Point& point, Trial& trial) {
-    const DatasetPair* data = &load_workload(point, trial.context);
+std::pair<const DatasetPair*, Names> searched_data(const Point& point, Measurement& measurement) {
+    const DatasetPair* data = &load_workload(point, measurement.context);
     Names key = workload_identity(point);
     if (const Features features = Features::parse(point.text("features")); !features.is_raw()) {
         const auto apply = [&] { return DatasetPair{features.apply(data->references), features.apply(data->queries)}; };
-        trial.measures.set("features_seconds", trial.time(apply));
-        data = &trial.context.remember("features", key, apply);
+        measurement.measures.set("features_seconds", measurement.time(apply));
+        data = &measurement.context.remember("features", key, apply);
     }
     key.insert(key.end(), {point.text("cost"), point.text("window"), point.text("order")});
     if (point.text("order") != "given")
-        data = &trial.context.remember("order", key, [&] {
+        data = &measurement.context.remember("order", key, [&] {
             return DatasetPair{in_order(*data, point), data->queries};
         });
     key.push_back(point.text("k"));
     return {data, key};
 }
 
-void record_work(const Work& work, const Index& index, Trial& trial) {
-    trial.measures.merge({{"cells", work.cells},
-                          {"bytes", work.bytes},
-                          {"index_bytes", index.bytes()},
-                          {"candidates", work.candidates},
-                          {"dropped_by_kim", work.dropped_by_kim},
-                          {"dropped_by_keogh", work.dropped_by_keogh},
-                          {"dropped_by_filter", work.dropped_by_filter},
-                          {"abandoned", work.abandoned},
-                          {"completed", work.completed},
-                          {"queue_operations", work.queue_operations},
-                          {"point_cost", name_of(index.options().cost)}});
+void record_work(const Work& work, const Index& index, Measurement& measurement) {
+    measurement.measures.merge({{"cells", work.cells},
+                                {"bytes", work.bytes},
+                                {"index_bytes", index.bytes()},
+                                {"candidates", work.candidates},
+                                {"dropped_by_kim", work.dropped_by_kim},
+                                {"dropped_by_keogh", work.dropped_by_keogh},
+                                {"dropped_by_filter", work.dropped_by_filter},
+                                {"abandoned", work.abandoned},
+                                {"completed", work.completed},
+                                {"queue_operations", work.queue_operations},
+                                {"point_cost", name_of(index.options().cost)}});
 }
 
-void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& data, Trial& trial) {
+void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& data, Measurement& measurement) {
     const double m = static_cast<double>(data.queries.points()) / point.number("query_count");
     const double n = static_cast<double>(data.references.points()) / point.number("N");
     const auto dimensions = static_cast<double>(data.references.dimensions());
@@ -82,17 +82,17 @@ void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& 
     const double cells =
         kernel.time.growth(m, n) * (static_cast<double>(band.cells()) / static_cast<double>(band.m * band.n));
     const double pairs = point.number("query_count") * point.number("N");
-    trial.measures.merge(
+    measurement.measures.merge(
         {{"mean_m", m}, {"mean_n", n}, {"time_complexity", kernel.time.text}, {"space_complexity", kernel.space.text}});
-    trial.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
-                 kernel.time.upper_bound);
-    trial.theory("cells", pairs * cells, kernel.time.upper_bound);
-    trial.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
+    measurement.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
+                       kernel.time.upper_bound);
+    measurement.theory("cells", pairs * cells, kernel.time.upper_bound);
+    measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
 }
 
 /// A row for each class that a query's neighbours vote for.
 void record_votes(const Point& point, const Dataset& queries, const SearchResult& result, const Classes& classes,
-                  Trial& trial) {
+                  Measurement& measurement) {
     const bool of_course = point.text("workload") != "files" && point.text("workload") != "ucr";
     const auto named = [&](const std::string& label) {
         const std::size_t number = parse_count(label).value_or(course_classes.size());
@@ -104,45 +104,46 @@ void record_votes(const Point& point, const Dataset& queries, const SearchResult
         const std::string_view predicted = named(classes.names[winner(result.of(query), classes)]);
         for (std::size_t i = 0; i < shares.size(); ++i) {
             if (shares[i] == 0) continue;
-            trial.details.push_back({{"query", query},
-                                     {"truth", named(queries.label(query))},
-                                     {"predicted", predicted},
-                                     {"class", named(classes.names[i])},
-                                     {"share", shares[i]}});
+            measurement.details.push_back({{"query", query},
+                                           {"truth", named(queries.label(query))},
+                                           {"predicted", predicted},
+                                           {"class", named(classes.names[i])},
+                                           {"share", shares[i]}});
         }
     }
 }
 
-void record_errors(const Point& point, const DatasetPair& data, const SearchResult& result, Trial& trial) {
+void record_errors(const Point& point, const DatasetPair& data, const SearchResult& result, Measurement& measurement) {
     if (std::ranges::any_of(data.references.labels(), [](const std::string& label) { return label.empty(); })) return;
     const Classes classes = classes_of_references(data.references);
     const ErrorCount count = count_errors(data.queries.labels(), predict(result, result.k, classes));
     if (count.total == 0) return;
     const double rate = static_cast<double>(count.errors) / static_cast<double>(count.total);
-    trial.measures.merge({{"errors", count.errors}, {"total", count.total}, {"error_rate", rate}});
-    if (point.text("predictions") == "true") record_votes(point, data.queries, result, classes, trial);
+    measurement.measures.merge({{"errors", count.errors}, {"total", count.total}, {"error_rate", rate}});
+    if (point.text("predictions") == "true") record_votes(point, data.queries, result, classes, measurement);
 }
 
-void measure(const Point& point, const Kernel& kernel, Trial& trial) {
-    const auto searched = searched_data(point, trial);
+void measure(const Point& point, const Kernel& kernel, Measurement& measurement) {
+    const auto searched = searched_data(point, measurement);
     const DatasetPair& data = *searched.first;
     const Options options = options_of(point);
     const std::size_t k = point.count("k");
 
     std::optional<Index> index;
     SearchResult result;
-    const double preparing = trial.time([&] { index.emplace(data.references, options, kernel); });
-    const double searching = trial.time([&] { result = index->search(data.queries, k); });
-    const double total = std::fmax(trial.measures.number("features_seconds"), 0) + preparing + searching;
-    trial.measures.merge({{"seconds", searching}, {"prepare_seconds", preparing}, {"total_seconds", total}});
+    const double preparing = measurement.time([&] { index.emplace(data.references, options, kernel); });
+    const double searching = measurement.time([&] { result = index->search(data.queries, k); });
+    const double total = std::fmax(measurement.measures.number("features_seconds"), 0) + preparing + searching;
+    measurement.measures.merge({{"seconds", searching}, {"prepare_seconds", preparing}, {"total_seconds", total}});
 
-    record_work(result.work, *index, trial);
-    record_errors(point, data, result, trial);
-    record_theory(point, kernel, data, trial);
-    if (trial.repetition > 0) return;
-    const Oracle& oracle = trial.context.remember("oracle", searched.second, [&] { return Oracle(data, options, k); });
+    record_work(result.work, *index, measurement);
+    record_errors(point, data, result, measurement);
+    record_theory(point, kernel, data, measurement);
+    if (measurement.repetition > 0) return;
+    const Oracle& oracle =
+        measurement.context.remember("oracle", searched.second, [&] { return Oracle(data, options, k); });
     oracle.check(data, result);
-    trial.measures.set("checked_pairs", oracle.pairs());
+    measurement.measures.set("checked_pairs", oracle.pairs());
 }
 
 void settle(Point& point, const Kernel& kernel, Context& context) {
@@ -195,7 +196,8 @@ Kind search_kind_with(const Kernels& own_kernels) {
                        {"errors", "Errors"},
                        {"error_rate", "Error rate"}},
             .settle = [known](Point& point, Context& context) { settle(point, kernel_of(point, known), context); },
-            .measure = [known](const Point& point, Trial& trial) { measure(point, kernel_of(point, known), trial); },
+            .measure = [known](const Point& point,
+                               Measurement& measurement) { measure(point, kernel_of(point, known), measurement); },
             .present = plots::present_search};
 }
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/checks.hpp"
 #include "io/annotations/readers.hpp"
+#include "metrics/checks.hpp"
 
 namespace sketchwarp {
 namespace {

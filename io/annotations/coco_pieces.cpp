@@ -8,7 +8,7 @@
 namespace sketchwarp {
 namespace {
 
-constexpr std::size_t pieces_a_thread = 8;
+constexpr std::size_t pieces_per_thread = 8;
 
 /// The next comma that seems to part two objects.
 std::size_t find_cut(std::string_view text, std::size_t from) {
@@ -93,7 +93,7 @@ Annotations parse_pieces(std::span<const std::string_view> pieces, std::size_t t
     Joiner joiner;
     std::vector<Annotations> parts;
     for (std::size_t first = 0; first < pieces.size(); first += parts.size()) {
-        parts.resize(std::min(pieces_a_thread * threads, pieces.size() - first));
+        parts.resize(std::min(pieces_per_thread * threads, pieces.size() - first));
         parallel_for(parts.size(), threads,
                      [&](std::size_t i, std::size_t) { parts[i] = parse_piece(pieces, first + i); });
         for (const Annotations& part : parts) joiner.add(part, pieces.size());

@@ -6,10 +6,10 @@
 #include <array>
 #include <map>
 
-#include "core/identities.hpp"
 #include "core/parallel.hpp"
 #include "io/annotations/readers.hpp"
 #include "io/series/file_names.hpp"
+#include "metrics/identities.hpp"
 #include "sketchwarp/image_file.hpp"
 
 namespace sketchwarp {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <pugixml.hpp>
 
-#include "core/checks.hpp"
 #include "io/annotations/readers.hpp"
+#include "metrics/checks.hpp"
 
 namespace sketchwarp {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/fail.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "io/images/codecs.hpp"

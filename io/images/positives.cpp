@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "core/text.hpp"
 #include "io/images/codecs.hpp"
 #include "io/input_file.hpp"

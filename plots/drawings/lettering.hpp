@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 
 namespace sketchwarp::plots {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/raster.hpp"
-#include "core/strokes.hpp"
+#include "sketches/raster.hpp"
+#include "sketches/strokes.hpp"
 
 namespace sketchwarp::plots {
 

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "core/raster.hpp"
+#include "sketches/raster.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/image_file.hpp"
 #include "sketchwarp/positives.hpp"

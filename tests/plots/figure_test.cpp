@@ -7,7 +7,7 @@
 #include "plots/escape.hpp"
 #include "plots/numbers.hpp"
 #include "plots/page.hpp"
-#include "plots/sweep.hpp"
+#include "results/sweep.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -78,28 +78,28 @@ TEST_CASE("a table's text stays text in Markdown and LaTeX") {
 
 TEST_CASE("records read back as they were written") {
     const testing::ScratchFolder folder;
-    const Records records{{{"experiment", "=1+1"}, {"a", "x;y;z, \"q\""}}, {{"experiment", "'b"}, {"b", 0.1 + 0.2}}};
-    write_records(folder.path() / "r.csv", records);
-    const RecordFile file = read_records(folder.path() / "r.csv");
-    REQUIRE(file.records.size() == 2);
-    CHECK(file.records[0].fields() == records[0].fields());
-    CHECK(file.records[1].number("b") == 0.1 + 0.2);
-    CHECK(file.records[1].text("experiment") == "'b");
+    const Rows records{{{"experiment", "=1+1"}, {"a", "x;y;z, \"q\""}}, {{"experiment", "'b"}, {"b", 0.1 + 0.2}}};
+    results::write_rows(folder.path() / "r.csv", records);
+    const results::RowFile file = results::read_rows(folder.path() / "r.csv");
+    REQUIRE(file.rows.size() == 2);
+    CHECK(file.rows[0].fields() == records[0].fields());
+    CHECK(file.rows[1].number("b") == 0.1 + 0.2);
+    CHECK(file.rows[1].text("experiment") == "'b");
 }
 
 TEST_CASE("a variable that follows from others does not split a sweep's curves") {
-    RecordFile file{{"experiment", "point", "kernel", "isa", "length", "m", "repetition", "seconds"}, {}};
+    results::RowFile file{{"experiment", "point", "kernel", "isa", "length", "m", "repetition", "seconds"}, {}};
     for (int row = 0; row < 12; ++row) {
         const int point = row % 4;
-        file.records.push_back({{"experiment", "e"},
-                                {"point", point},
-                                {"kernel", point % 2 == 0 ? "naive" : "simd"},
-                                {"isa", point % 2 == 0 ? "scalar" : "avx2"},
-                                {"length", point < 2 ? 100 : 20},
-                                {"m", point < 2 ? 100 : 20},
-                                {"seconds", row * row}});
+        file.rows.push_back({{"experiment", "e"},
+                             {"point", point},
+                             {"kernel", point % 2 == 0 ? "naive" : "simd"},
+                             {"isa", point % 2 == 0 ? "scalar" : "avx2"},
+                             {"length", point < 2 ? 100 : 20},
+                             {"m", point < 2 ? 100 : 20},
+                             {"seconds", row * row}});
     }
-    const Sweep sweep = arrange_sweeps(file, {}).at(0);
+    const MeasuredSweep sweep = results::arrange_sweeps(file, {}).at(0);
     CHECK(sweep.varied == Names{"kernel", "length"});
     const std::vector<Group> curves = sweep.groups_across({"length"});
     REQUIRE(curves.size() == 2);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"

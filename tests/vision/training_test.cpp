@@ -1,7 +1,7 @@
 #include <numeric>
 #include <set>
 
-#include "core/raster.hpp"
+#include "core/pixels.hpp"
 #include "sketchwarp/detect.hpp"
 #include "sketchwarp/train.hpp"
 #include "tests/support/catch.hpp"

@@ -12,14 +12,14 @@
 namespace sketchwarp::vision {
 namespace {
 
-/// Bands are scanned in random order, this many at a time, until there are this many times the hits that are wanted.
-/// Hits come in clumps, and the excess keeps the sample varied.
-constexpr std::size_t bands_per_batch = 256;
+/// Slices are scanned in random order, this many at a time, until `excess` times the windows that are wanted have
+/// passed. Such windows come in clumps, and the excess keeps the sample varied.
+constexpr std::size_t slices_per_batch = 256;
 constexpr std::size_t excess = 30;
 
 struct Source {
     const Image* image;
-    Band band;
+    Slice slice;
 };
 
 /// The windows with the lowest tickets are a uniform sample, whatever the order in which they were found.
@@ -43,7 +43,8 @@ void keep_lowest(std::vector<Candidate>& candidates, std::size_t count) {
 std::vector<Source> shuffled_sources(std::span<const Image* const> backgrounds, Size window, std::uint64_t seed) {
     std::vector<Source> sources;
     for (const Image* image : backgrounds) {
-        for (const Band& band : plan_bands({image->width, image->height}, window, {})) sources.push_back({image, band});
+        for (const Slice& slice : plan_slices({image->width, image->height}, window, {}))
+            sources.push_back({image, slice});
     }
     Random(seed).shuffle(sources);
     return sources;
@@ -53,7 +54,7 @@ std::vector<Source> shuffled_sources(std::span<const Image* const> backgrounds, 
 struct Finds {
     TileScratch scratch;
     std::vector<Candidate> candidates;
-    std::size_t hits = 0;
+    std::size_t passed = 0;
 };
 
 }  // namespace
@@ -66,22 +67,24 @@ MinedNegatives mine_negatives(const Cascade& cascade, std::span<const Image* con
     const Isa isa = choose_isa({});
 
     std::vector<Finds> finds(choose_threads(threads));
-    std::size_t hits = 0;
+    std::size_t passed = 0;
     double windows = 0;
-    for (std::size_t first = 0; first < sources.size() && hits < excess * wanted; first += bands_per_batch) {
-        const auto batch = std::span(sources).subspan(first, std::min(bands_per_batch, sources.size() - first));
+    for (std::size_t first = 0; first < sources.size() && passed < excess * wanted; first += slices_per_batch) {
+        const auto batch = std::span(sources).subspan(first, std::min(slices_per_batch, sources.size() - first));
         parallel_for(batch.size(), threads, [&](std::size_t task, std::size_t thread) {
             Finds& own = finds[thread];
-            const std::uint64_t band_seed = mixed(seed, first + task);
-            for (const Hit& hit : scanner.scan(*batch[task].image, batch[task].band, isa, own.scratch).hits) {
-                own.candidates.push_back(
-                    {mixed(mixed(band_seed, hit.row), hit.column), first + task, hit.column, hit.row});
-                ++own.hits;
+            const std::uint64_t slice_seed = mixed(seed, first + task);
+            for (const PassedWindow& survivor :
+                 scanner.scan(*batch[task].image, batch[task].slice, isa, own.scratch).passed) {
+                own.candidates.push_back({mixed(mixed(slice_seed, survivor.row), survivor.column), first + task,
+                                          survivor.column, survivor.row});
+                ++own.passed;
             }
             if (own.candidates.size() > 4 * wanted) keep_lowest(own.candidates, wanted);
         });
-        for (Finds& own : finds) hits += std::exchange(own.hits, 0);
-        for (const Source& source : batch) windows += static_cast<double>(source.band.rows) * source.band.level.columns;
+        for (Finds& own : finds) passed += std::exchange(own.passed, 0);
+        for (const Source& source : batch)
+            windows += static_cast<double>(source.slice.rows) * source.slice.level.columns;
     }
 
     std::vector<Candidate> chosen;
@@ -89,10 +92,10 @@ MinedNegatives mine_negatives(const Cascade& cascade, std::span<const Image* con
     keep_lowest(chosen, wanted);
     std::sort(chosen.begin(), chosen.end());
 
-    MinedNegatives mined{{}, static_cast<double>(hits) / std::max(windows, 1.0)};
+    MinedNegatives mined{{}, static_cast<double>(passed) / std::max(windows, 1.0)};
     for (const Candidate& candidate : chosen) {
         const Source& source = sources[candidate.source];
-        const Level& level = source.band.level;
+        const Level& level = source.slice.level;
         mined.patches.push_back(resized_part(*source.image, level.size, candidate.column * level.step,
                                              candidate.row * level.step, cascade.window));
     }

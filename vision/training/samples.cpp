@@ -7,8 +7,8 @@
 #include <iterator>
 
 #include "core/fail.hpp"
+#include "core/pixels.hpp"
 #include "core/random.hpp"
-#include "core/raster.hpp"
 #include "vision/integral.hpp"
 #include "vision/training/hash.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/store.hpp"
+#include "results/folder.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,11 +11,10 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "harness/provenance.hpp"
 #include "io/atomic_file.hpp"
 #include "io/input_file.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,20 +23,20 @@ namespace fs = std::filesystem;
 constexpr std::array outputs{"results.csv", "details.csv", "fits.csv", "models.csv", "report.html",
                              "figures",     "tables",      "configs",  "run.csv"};
 
-Names trial_key(const Record& row) { return row.texts({"experiment", "sweep", "point", "repetition"}); }
+Names repetition_key(const Row& row) { return row.texts({"experiment", "sweep", "point", "repetition"}); }
 
 [[noreturn]] void refuse_folder(const fs::path& folder, std::string_view content) {
     fail("{} holds {}; choose another folder, as nothing there is overwritten", folder.string(), content);
 }
 
 /// What differs in the conditions of one experiment; empty if nothing does.
-std::string_view change_between(const Record& before, const Record& now) {
+std::string_view change_between(const Row& before, const Row& now) {
     if (before.text("data") != now.text("data")) return "other data";
     if (before.text("cpu") != now.text("cpu")) return "another CPU";
     return before.text("program") != now.text("program") ? "another build" : "";
 }
 
-bool is_same_experiment(const Record& before, const Record& now) {
+bool is_same_experiment(const Row& before, const Row& now) {
     // A built-in config may change with the program, through nothing that the user did.
     const Names command{"config", "overrides"};
     return before.text("request") == now.text("request") ||
@@ -70,12 +69,12 @@ std::string_view whole_lines(std::string_view text) {
 /// results.csv or details.csv as an earlier run left it.
 struct StoredLog {
     explicit StoredLog(const fs::path& file) : path(file), text(fs::exists(file) ? read_file(file, SIZE_MAX) : "") {
-        if (!whole_lines(text).empty()) kept = plots::parse_records(path.string(), whole_lines(text));
+        if (!whole_lines(text).empty()) kept = parse_rows(path.string(), whole_lines(text));
     }
 
     /// Does nothing if the rows that are kept say all that the file does.
     void copy_if_changed(const fs::path& folder, const Notes& notes) const {
-        if (text.empty() || text == plots::csv_text(kept.columns, kept.records)) return;
+        if (text.empty() || text == csv_text(kept.columns, kept.rows)) return;
         AtomicFile copy(folder / path.filename());
         copy.write(text);
         copy.commit_as_copy_of(path);
@@ -85,7 +84,7 @@ struct StoredLog {
 
     fs::path path;
     std::string text;
-    plots::RecordFile kept;
+    RowFile kept;
 };
 
 }  // namespace
@@ -100,18 +99,18 @@ FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str()
 
 FolderLock::~FolderLock() { close(descriptor_); }
 
-void claim_folder(const fs::path& folder, Records run, const Notes& notes) {
+void claim_folder(const fs::path& folder, Rows run, const Notes& notes) {
     const ReadingOwnOutput resuming;
-    const Records stored = plots::read_records(folder / "run.csv").records;
+    const Rows stored = read_rows(folder / "run.csv").rows;
     for (const char* name : outputs) {
         if (stored.empty() && fs::exists(folder / name)) refuse_folder(folder, fmt::format("{} but no run.csv", name));
     }
     std::string_view change;
-    Records resumed = run;
-    for (const Record& before : stored) {
+    Rows resumed = run;
+    for (const Row& before : stored) {
         if (!fs::exists(folder / "results.csv")) break;
         const std::string& name = before.text("experiment");
-        const auto now = std::ranges::find(resumed, name, [](const Record& row) { return row.text("experiment"); });
+        const auto now = std::ranges::find(resumed, name, [](const Row& row) { return row.text("experiment"); });
         if (now == resumed.end()) refuse_folder(folder, fmt::format("a different experiment, '{}'", name));
         if (!is_same_experiment(before, *now))
             refuse_folder(folder, fmt::format("a different experiment, '{}' with other settings", name));
@@ -123,7 +122,7 @@ void claim_folder(const fs::path& folder, Records run, const Notes& notes) {
     } else {
         notes(fmt::format("The results from {} have moved to {}", change, set_aside(folder).string()));
     }
-    plots::write_records(folder / "run.csv", run);
+    write_rows(folder / "run.csv", run);
 }
 
 ResultLog::ResultLog(const fs::path& folder, const Names& variables, const Notes& notes)
@@ -134,64 +133,62 @@ ResultLog::ResultLog(const fs::path& folder, const Names& variables, const Notes
 
     const ReadingOwnOutput resuming;
     const StoredLog rows(results_.path);
-    for (const Record& row : rows.kept.records) done_.insert(trial_key(row));
+    for (const Row& row : rows.kept.rows) done_.insert(repetition_key(row));
     StoredLog details(details_.path);
     // Details are written before their row, so a kill may have left some without one.
-    std::erase_if(details.kept.records, [&](Record detail) {
+    std::erase_if(details.kept.rows, [&](Row detail) {
         detail.set("repetition", 0);
         return !has(detail);
     });
     const fs::path copies = unused_earlier_folder(folder);
     const auto restart = [&](File& file, const StoredLog& stored) {
         stored.copy_if_changed(copies, notes);
-        plots::extend_columns(file.columns, stored.kept.records);
-        if (fs::exists(file.path)) plots::write_records(file.path, stored.kept.records, file.columns);
+        extend_columns(file.columns, stored.kept.rows);
+        if (fs::exists(file.path)) write_rows(file.path, stored.kept.rows, file.columns);
     };
     restart(results_, rows);
     restart(details_, details);
 }
 
-bool ResultLog::has(const Record& trial) const { return done_.contains(trial_key(trial)); }
+bool ResultLog::has(const Row& identity) const { return done_.contains(repetition_key(identity)); }
 
-void ResultLog::add(const Record& trial, const Point& point, const Trial& outcome) {
-    if (outcome.repetition == 0 && !outcome.details.empty()) {
-        Records details = outcome.details;
-        for (Record& detail : details) {
-            for (const char* column : {"experiment", "sweep", "point"}) detail.set(column, trial.text(column));
+void ResultLog::add(const Row& identity, const Row& values, Rows details) {
+    if (identity.number("repetition") == 0 && !details.empty()) {
+        for (Row& detail : details) {
+            for (const char* column : {"experiment", "sweep", "point"}) detail.set(column, identity.text(column));
         }
         details_.append(details);
     }
-    Record row = trial;
-    row.set("format", results_format);
-    row.merge(point);
-    row.merge(outcome.measures);
+    Row row = identity;
+    row.set("format", format_version);
+    row.merge(values);
     results_.append({row});
 }
 
-void ResultLog::File::append(const Records& rows) {
+void ResultLog::File::append(const Rows& rows) {
     const std::size_t known = columns.size();
-    plots::extend_columns(columns, rows);
+    extend_columns(columns, rows);
     if (columns.size() > known || !fs::exists(path)) {
         const ReadingOwnOutput widening;
-        Records all = plots::read_records(path).records;
+        Rows all = read_rows(path).rows;
         all.insert(all.end(), rows.begin(), rows.end());
-        return plots::write_records(path, all, columns);
+        return write_rows(path, all, columns);
     }
-    append_to_file(path, plots::csv_lines(columns, rows));
+    append_to_file(path, csv_lines(columns, rows));
 }
 
-std::vector<plots::Sweep> load_sweeps(const fs::path& folder) {
+std::vector<MeasuredSweep> load_sweeps(const fs::path& folder) {
     const fs::path path = folder / "results.csv";
-    plots::RecordFile results = plots::read_records(path);
-    if (results.records.empty()) fail("{}: there are no results", path.string());
-    for (const Record& row : results.records) {
+    RowFile results = read_rows(path);
+    if (results.rows.empty()) fail("{}: there are no results", path.string());
+    for (const Row& row : results.rows) {
         for (const char* column : {"format", "kind", "point", "repetition"}) {
             if (!row.has(column)) fail("{}: a row has no '{}'", path.string(), column);
         }
-        if (row.number("format") != results_format)
-            fail("{}: this release reads format {}, not '{}'", path.string(), results_format, row.text("format"));
+        if (row.number("format") != format_version)
+            fail("{}: this release reads format {}, not '{}'", path.string(), format_version, row.text("format"));
     }
-    return plots::arrange_sweeps(std::move(results), plots::read_records(folder / "details.csv").records);
+    return arrange_sweeps(std::move(results), read_rows(folder / "details.csv").rows);
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

@@ -1,11 +1,11 @@
-#include "core/doodles.hpp"
+#include "sketches/doodles.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "core/random.hpp"
-#include "core/raster.hpp"
-#include "core/strokes.hpp"
+#include "sketches/raster.hpp"
+#include "sketches/strokes.hpp"
 #include "sketchwarp/generate.hpp"
 #include "sketchwarp/labels.hpp"
 

@@ -1,4 +1,4 @@
-#include "search/features/steps.hpp"
+#include "sketches/features/steps.hpp"
 
 #include <algorithm>
 #include <array>

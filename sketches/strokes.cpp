@@ -1,4 +1,4 @@
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 
 #include <algorithm>
 #include <cstdint>

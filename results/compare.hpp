@@ -8,7 +8,7 @@
 
 #include "sketchwarp/read.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 
 struct Change {
     std::string experiment;
@@ -29,4 +29,4 @@ struct Change {
 std::vector<Change> compare_runs(const std::filesystem::path& before, const std::filesystem::path& after,
                                  double threshold, const Notes& notes);
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "search/features/steps.hpp"
+#include "sketches/features/steps.hpp"
 
 namespace sketchwarp::features {
 namespace {

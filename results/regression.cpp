@@ -1,10 +1,10 @@
-#include "harness/regression.hpp"
+#include "results/regression.hpp"
 
 #include <Eigen/Cholesky>
 #include <cmath>
 #include <numbers>
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 namespace {
 
 /// P(|T| < t) for t = sqrt(freedom) tan(angle), by the finite series that whole degrees of freedom allow.
@@ -64,4 +64,4 @@ std::vector<Estimate> least_squares(std::span<const std::vector<double>> columns
     return estimates;
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

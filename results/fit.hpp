@@ -2,16 +2,21 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 
-#include "harness/kind.hpp"
-#include "harness/regression.hpp"
+#include "results/regression.hpp"
+#include "results/sweep.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 
 /// How far an exponent may lie from its theory and still agree.
 inline constexpr double exponent_tolerance = 0.15;
+
+/// What the theory says about growth in a numeric variable.
+enum class Fit { tight, upper_bound, none };
 
 struct Theory {
     double exponent = 0;
@@ -26,9 +31,10 @@ struct Theory {
 std::string_view verdict(const Estimate& exponent, const Theory& theory);
 
 /// Rows of fits.csv: the exponent of each measure that has a theory, in each varied number, for each curve.
-Records fit_exponents(const plots::Sweep& sweep, std::span<const Key> keys);
+/// A variable that `fit_of` does not list is tight.
+Rows fit_exponents(const MeasuredSweep& sweep, const std::map<std::string, Fit>& fit_of);
 
-/// Rows of models.csv: seconds a query = a·N·q·l + b·N·log2(k) + c, for each kernel of each experiment's searches.
-Records fit_search_models(std::span<const plots::Sweep> sweeps);
+/// Rows of models.csv: seconds per query = a·N·q·l + b·N·log2(k) + c, for each kernel of each experiment's searches.
+Rows fit_search_models(std::span<const MeasuredSweep> sweeps);
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

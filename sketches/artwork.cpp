@@ -1,5 +1,5 @@
 // No expression here draws two random numbers, unless in braces: compilers would order the draws differently.
-#include "core/subjects.hpp"
+#include "sketches/artwork.hpp"
 
 #include <algorithm>
 #include <array>

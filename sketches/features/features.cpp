@@ -5,7 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "search/features/steps.hpp"
+#include "sketches/features/steps.hpp"
 
 namespace sketchwarp {
 namespace {

@@ -1,24 +1,21 @@
-#include "harness/compare.hpp"
+#include "results/compare.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "core/fail.hpp"
-#include "harness/store.hpp"
+#include "results/folder.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 namespace {
-
-using plots::Sample;
-using plots::Sweep;
 
 /// With fewer, the ranges of two equal runs are too often apart by chance.
 constexpr std::size_t min_repetitions = 3;
 
 std::string_view judge(const Sample& before, const Sample& after, const std::string& measure, double threshold) {
-    const plots::Spread a = before.spread(measure);
-    const plots::Spread b = after.spread(measure);
+    const Spread a = before.spread(measure);
+    const Spread b = after.spread(measure);
     const bool apart = a.high < b.low || b.high < a.low;
     if (!measure.ends_with("seconds")) return !apart ? "same" : a.median < b.median ? "more" : "less";
     const bool negligible = a.median < 0.01 * before.number("seconds") && b.median < 0.01 * after.number("seconds");
@@ -29,13 +26,13 @@ std::string_view judge(const Sample& before, const Sample& after, const std::str
 }
 
 /// Points are matched by the variables that either run varies, so runs that differ in one setting can be compared.
-Names matching_variables(const Sweep& before, const Sweep& after, const Notes& notes) {
+Names matching_variables(const MeasuredSweep& before, const MeasuredSweep& after, const Notes& notes) {
     Names variables = before.varied;
     for (const std::string& variable : after.varied) {
         if (!before.varies(variable)) variables.push_back(variable);
     }
-    const Record earlier = before.constants();
-    const Record later = after.constants();
+    const Row earlier = before.constants();
+    const Row later = after.constants();
     for (const auto& [name, value] : earlier.fields()) {
         if (later.has(name) && later.text(name) != value)
             notes(fmt::format("{} differs in {}: {}, then {}", name, after.experiment, value, later.text(name)));
@@ -44,8 +41,8 @@ Names matching_variables(const Sweep& before, const Sweep& after, const Notes& n
 }
 
 /// Returns the number of points in common.
-std::size_t compare_sweeps(const Sweep& before, const Sweep& after, double threshold, const Notes& notes,
-                           std::vector<Change>& changes) {
+std::size_t compare_sweeps(const MeasuredSweep& before, const MeasuredSweep& after, double threshold,
+                           const Notes& notes, std::vector<Change>& changes) {
     const Names variables = matching_variables(before, after, notes);
     std::map<Names, const Sample*> earlier;
     for (const Sample& sample : before.samples) earlier[sample.rows.front().texts(variables)] = &sample;
@@ -57,7 +54,7 @@ std::size_t compare_sweeps(const Sweep& before, const Sweep& after, double thres
         for (const std::string& measure : sample.measures()) {
             const Change change{after.experiment,
                                 after.name,
-                                plots::describe(sample.rows.front(), variables),
+                                describe(sample.rows.front(), variables),
                                 measure,
                                 found->second->number(measure),
                                 sample.number(measure),
@@ -68,9 +65,9 @@ std::size_t compare_sweeps(const Sweep& before, const Sweep& after, double thres
     return common;
 }
 
-std::size_t count_points(const std::vector<Sweep>& sweeps) {
+std::size_t count_points(const std::vector<MeasuredSweep>& sweeps) {
     std::size_t points = 0;
-    for (const Sweep& sweep : sweeps) points += sweep.samples.size();
+    for (const MeasuredSweep& sweep : sweeps) points += sweep.samples.size();
     return points;
 }
 
@@ -78,15 +75,15 @@ std::size_t count_points(const std::vector<Sweep>& sweeps) {
 
 std::vector<Change> compare_runs(const std::filesystem::path& before, const std::filesystem::path& after,
                                  double threshold, const Notes& notes) {
-    const std::vector<Sweep> earlier = load_sweeps(before);
-    const std::vector<Sweep> later = load_sweeps(after);
+    const std::vector<MeasuredSweep> earlier = load_sweeps(before);
+    const std::vector<MeasuredSweep> later = load_sweeps(after);
     // An edited copy of a config has another name.
     const bool one_experiment_each =
         earlier.front().experiment == earlier.back().experiment && later.front().experiment == later.back().experiment;
     std::vector<Change> changes;
     std::size_t common = 0;
-    for (const Sweep& sweep : later) {
-        const auto match = std::ranges::find_if(earlier, [&](const Sweep& other) {
+    for (const MeasuredSweep& sweep : later) {
+        const auto match = std::ranges::find_if(earlier, [&](const MeasuredSweep& other) {
             return other.name == sweep.name && other.kind == sweep.kind &&
                    (one_experiment_each || other.experiment == sweep.experiment);
         });
@@ -98,4 +95,4 @@ std::vector<Change> compare_runs(const std::filesystem::path& before, const std:
     return changes;
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

@@ -1,4 +1,4 @@
-#include "plots/records.hpp"
+#include "results/rows.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -7,13 +7,13 @@
 #include "io/atomic_file.hpp"
 #include "io/table_reader.hpp"
 
-namespace sketchwarp::plots {
+namespace sketchwarp::results {
 
-Record::Record(std::initializer_list<std::pair<std::string_view, Cell>> fields) {
+Row::Row(std::initializer_list<std::pair<std::string_view, Cell>> fields) {
     for (const auto& [name, value] : fields) set(name, value);
 }
 
-void Record::set(std::string_view name, Cell value) {
+void Row::set(std::string_view name, Cell value) {
     if (value.is_number && value.text.ends_with("nan")) value.text.clear();
     const auto found = std::ranges::find(fields_, name, &Field::first);
     if (found == fields_.end()) {
@@ -23,88 +23,88 @@ void Record::set(std::string_view name, Cell value) {
     }
 }
 
-void Record::merge(const Record& other) {
+void Row::merge(const Row& other) {
     for (const auto& [name, value] : other.fields_) {
         if (!value.empty()) set(name, value);
     }
 }
 
-const std::string& Record::text(std::string_view name) const {
+const std::string& Row::text(std::string_view name) const {
     static const std::string none;
     const auto found = std::ranges::find(fields_, name, &Field::first);
     return found == fields_.end() ? none : found->second;
 }
 
-double Record::number(std::string_view name) const {
+double Row::number(std::string_view name) const {
     return parse_double(text(name)).value_or(std::numeric_limits<double>::quiet_NaN());
 }
 
-Names Record::texts(const Names& names) const {
+Names Row::texts(const Names& names) const {
     Names values;
     values.reserve(names.size());
     for (const std::string& name : names) values.push_back(text(name));
     return values;
 }
 
-bool Record::includes(const Record& other) const {
+bool Row::includes(const Row& other) const {
     return std::ranges::all_of(other.fields_, [&](const Field& field) { return text(field.first) == field.second; });
 }
 
-Records where(Records records, const Record& values) {
-    std::erase_if(records, [&](const Record& record) { return !record.includes(values); });
-    return records;
+Rows where(Rows rows, const Row& values) {
+    std::erase_if(rows, [&](const Row& row) { return !row.includes(values); });
+    return rows;
 }
 
-void extend_columns(Names& columns, std::span<const Record> records) {
-    for (const Record& record : records) {
-        for (const Record::Field& field : record.fields()) {
+void extend_columns(Names& columns, std::span<const Row> rows) {
+    for (const Row& row : rows) {
+        for (const Row::Field& field : row.fields()) {
             if (std::ranges::find(columns, field.first) == columns.end()) columns.push_back(field.first);
         }
     }
 }
 
-std::string csv_lines(const Names& columns, std::span<const Record> records) {
+std::string csv_lines(const Names& columns, std::span<const Row> rows) {
     std::string csv;
-    for (const Record& record : records) {
-        const Names values = record.texts(columns);
+    for (const Row& row : rows) {
+        const Names values = row.texts(columns);
         append_csv_row(csv, std::vector<Cell>(values.begin(), values.end()));
     }
     return csv;
 }
 
-std::string csv_text(const Names& columns, std::span<const Record> records) {
+std::string csv_text(const Names& columns, std::span<const Row> rows) {
     std::string header;
     append_csv_row(header, std::vector<Cell>(columns.begin(), columns.end()));
-    return header + csv_lines(columns, records);
+    return header + csv_lines(columns, rows);
 }
 
-void write_records(const std::filesystem::path& path, std::span<const Record> records, Names columns) {
-    extend_columns(columns, records);
-    write_file(path, csv_text(columns, records));
+void write_rows(const std::filesystem::path& path, std::span<const Row> rows, Names columns) {
+    extend_columns(columns, rows);
+    write_file(path, csv_text(columns, rows));
 }
 
-RecordFile read_records(const std::filesystem::path& path) {
-    return std::filesystem::exists(path) ? parse_records(path.string(), read_file(path, SIZE_MAX)) : RecordFile{};
+RowFile read_rows(const std::filesystem::path& path) {
+    return std::filesystem::exists(path) ? parse_rows(path.string(), read_file(path, SIZE_MAX)) : RowFile{};
 }
 
-RecordFile parse_records(const std::string& name, std::string_view text) {
+RowFile parse_rows(const std::string& name, std::string_view text) {
     InputFile input(name, text);
     LineReader lines(input);
     TableReader table(lines);
-    RecordFile file;
+    RowFile file;
     if (!table.find_header({"experiment"})) table.fail("there is no column 'experiment'");
     file.columns = table.header();
     while (table.next()) {
         const auto cells = table.cells();
         if (cells.size() != file.columns.size())
             table.fail("the row has {} cells and the header has {}", cells.size(), file.columns.size());
-        Record& record = file.records.emplace_back();
+        Row& row = file.rows.emplace_back();
         for (std::size_t i = 0; i < cells.size(); ++i) {
             const auto decimal = table.dialect().separator == ',' ? std::nullopt : parse_decimal(cells[i]);
-            if (!cells[i].empty()) record.set(file.columns[i], decimal ? Cell(*decimal) : Cell(cells[i]));
+            if (!cells[i].empty()) row.set(file.columns[i], decimal ? Cell(*decimal) : Cell(cells[i]));
         }
     }
     return file;
 }
 
-}  // namespace sketchwarp::plots
+}  // namespace sketchwarp::results

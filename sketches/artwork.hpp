@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "core/random.hpp"
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 
 namespace sketchwarp {
 

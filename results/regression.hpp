@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 
 /// With its 95% confidence interval, which is NaN if no degree of freedom is left.
 struct Estimate {
@@ -20,4 +20,4 @@ double student_t95(std::size_t degrees_of_freedom);
 /// The coefficients of the columns whose sum is nearest to y. Empty if the columns are not independent.
 std::vector<Estimate> least_squares(std::span<const std::vector<double>> columns, std::span<const double> y);
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

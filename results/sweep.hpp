@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "plots/records.hpp"
+#include "results/rows.hpp"
 
-namespace sketchwarp::plots {
+namespace sketchwarp::results {
 
 /// Over the repetitions of a point. All NaN if none has the value.
 struct Spread {
@@ -21,9 +21,9 @@ struct Spread {
 /// One measured point.
 struct Sample {
     /// Its rows of results.csv, one a repetition. There is at least one.
-    Records rows{};
+    Rows rows{};
     /// Its rows of details.csv.
-    Records details{};
+    Rows details{};
 
     const std::string& text(std::string_view column) const { return rows.front().text(column); }
     Spread spread(std::string_view column) const;
@@ -43,7 +43,7 @@ struct Group {
 };
 
 /// The points of one grid.
-struct Sweep {
+struct MeasuredSweep {
     std::string experiment{};
     std::string name{};
     std::string kind{};
@@ -53,7 +53,7 @@ struct Sweep {
     Names varied{};
     std::vector<Sample> samples{};
     /// Its rows of fits.csv.
-    Records fits{};
+    Rows fits{};
     /// What a column is called on an axis, with its unit.
     std::map<std::string, std::string, std::less<>> labels{};
 
@@ -71,13 +71,13 @@ struct Sweep {
     /// Groups in which only these variables differ, sorted by the first of them if it is a number.
     std::vector<Group> groups_across(const Names& free) const;
     /// The variables that are the same at every point.
-    Record constants() const;
+    Row constants() const;
     /// The same sweep with only these of its points.
-    Sweep subset(const std::vector<const Sample*>& kept) const;
+    MeasuredSweep subset(const std::vector<const Sample*>& kept) const;
 };
 
 /// The values of these variables, such as "simd, N = 1000".
-std::string describe(const Record& row, const Names& variables);
+std::string describe(const Row& row, const Names& variables);
 
 /// The variables that tell the samples apart, without those that follow from the ones before.
 Names distinguishing(const Names& variables, const std::vector<const Sample*>& samples);
@@ -88,6 +88,6 @@ std::vector<Group> group_by(const Names& variables, const std::vector<const Samp
 std::vector<const Sample*> addresses(const std::vector<Sample>& samples);
 
 /// From the rows of results.csv, whose variables are the columns between `point` and `repetition`, and of details.csv.
-std::vector<Sweep> arrange_sweeps(RecordFile results, Records details);
+std::vector<MeasuredSweep> arrange_sweeps(RowFile results, Rows details);
 
-}  // namespace sketchwarp::plots
+}  // namespace sketchwarp::results

@@ -1,4 +1,4 @@
-#include "harness/fit.hpp"
+#include "results/fit.hpp"
 
 #include <fmt/core.h>
 
@@ -6,11 +6,8 @@
 #include <array>
 #include <optional>
 
-namespace sketchwarp::harness {
+namespace sketchwarp::results {
 namespace {
-
-using plots::Group;
-using plots::Sample;
 
 /// A wider interval settles nothing, wherever its middle lies.
 constexpr double max_half_width = 0.3;
@@ -45,9 +42,8 @@ double explained_by_pruning(const Group& group, const std::string& variable, con
 
 double to_four_places(double value) { return std::round(value * 1e4) / 1e4 + 0.0; }
 
-void fit_curve(const plots::Sweep& sweep, const Group& group, const std::string& variable, Key::Fit fit,
-               Records& fits) {
-    const Record& first = group.samples.front()->rows.front();
+void fit_curve(const MeasuredSweep& sweep, const Group& group, const std::string& variable, Fit fit, Rows& fits) {
+    const Row& first = group.samples.front()->rows.front();
     for (const auto& [column, value] : first.fields()) {
         if (!column.starts_with(theory_prefix)) continue;
         const std::string measure = column.substr(theory_prefix.size());
@@ -55,7 +51,7 @@ void fit_curve(const plots::Sweep& sweep, const Group& group, const std::string&
         const auto predicted = exponent_of(group, variable, column);
         if (!measured || !predicted) continue;
         const bool bounded = group.samples.front()->is_bounded(measure);
-        Theory theory{predicted->value, fit == Key::Fit::upper_bound || bounded};
+        Theory theory{predicted->value, fit == Fit::upper_bound || bounded};
         if (bounded) {
             const Group far_end{"", {group.samples.end() - 2, group.samples.end()}};
             theory.final_slope = exponent_of(far_end, variable, column).value_or(*predicted).value;
@@ -77,7 +73,7 @@ void fit_curve(const plots::Sweep& sweep, const Group& group, const std::string&
 }
 
 /// Each point is divided by its own time, so that the errors which are minimised are relative.
-std::optional<Record> fit_search_model(const Group& group) {
+std::optional<Row> fit_search_model(const Group& group) {
     std::vector<std::vector<double>> terms(3);
     for (const Sample* sample : group.samples) {
         const double seconds = sample->number("seconds") / sample->number("query_count");
@@ -87,14 +83,14 @@ std::optional<Record> fit_search_model(const Group& group) {
         terms[2].push_back(1 / seconds);
     }
     Names names{"a", "b", "c"};
-    if (plots::group_by({"k"}, group.samples).size() == 1) {
+    if (group_by({"k"}, group.samples).size() == 1) {
         terms.erase(terms.begin() + 1);
         names.erase(names.begin() + 1);
     }
     const std::vector<Estimate> estimates = least_squares(terms, std::vector(group.samples.size(), 1.0));
     if (estimates.empty() || group.samples.size() < terms.size() + 2) return std::nullopt;
 
-    Record model;
+    Row model;
     std::vector<double> errors(group.samples.size(), -1);
     for (std::size_t term = 0; term < terms.size(); ++term) {
         model.set(names[term], estimates[term].value);
@@ -122,33 +118,31 @@ std::string_view verdict(const Estimate& exponent, const Theory& theory) {
     return theory.upper_bound && under ? "below the bound" : "too noisy";
 }
 
-Records fit_exponents(const plots::Sweep& sweep, std::span<const Key> keys) {
-    Records fits;
+Rows fit_exponents(const MeasuredSweep& sweep, const std::map<std::string, Fit>& fit_of) {
+    Rows fits;
     for (const std::string& variable : sweep.varied_numbers()) {
-        const auto key = std::ranges::find(keys, variable, &Key::name);
-        const Key::Fit fit = key == keys.end() ? Key::Fit::tight : key->fit;
-        if (fit == Key::Fit::none) continue;
+        const Fit fit = fit_of.contains(variable) ? fit_of.at(variable) : Fit::tight;
+        if (fit == Fit::none) continue;
         for (const Group& group : sweep.groups_across({variable})) fit_curve(sweep, group, variable, fit, fits);
     }
     return fits;
 }
 
-Records fit_search_models(std::span<const plots::Sweep> sweeps) {
+Rows fit_search_models(std::span<const MeasuredSweep> sweeps) {
     const Names in_model{"N", "m", "n", "length", "k", "query_count", "seed", "dataset", "published_error_rate"};
     std::vector<const Sample*> searches;
     Names others;
-    for (const plots::Sweep& sweep : sweeps) {
+    for (const MeasuredSweep& sweep : sweeps) {
         if (sweep.kind != "search") continue;
         for (const Sample& sample : sweep.samples) searches.push_back(&sample);
         others = sweep.variables;
     }
     for (const std::string& variable : in_model) std::erase(others, variable);
 
-    Records models;
-    for (const Group& experiment : plots::group_by({"experiment"}, searches)) {
-        for (const Group& group :
-             plots::group_by(plots::distinguishing(others, experiment.samples), experiment.samples)) {
-            const std::optional<Record> fitted = fit_search_model(group);
+    Rows models;
+    for (const Group& experiment : group_by({"experiment"}, searches)) {
+        for (const Group& group : group_by(distinguishing(others, experiment.samples), experiment.samples)) {
+            const std::optional<Row> fitted = fit_search_model(group);
             if (!fitted) continue;
             const Sample& first = *group.samples.front();
             models.push_back(
@@ -159,4 +153,4 @@ Records fit_search_models(std::span<const plots::Sweep> sweeps) {
     return models;
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::results

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "core/fail.hpp"
-#include "core/subjects.hpp"
+#include "sketches/artwork.hpp"
 #include "sketchwarp/generate.hpp"
 #include "sketchwarp/labels.hpp"
 

@@ -1,4 +1,4 @@
-#include "plots/sweep.hpp"
+#include "results/sweep.hpp"
 
 #include <fmt/core.h>
 
@@ -7,16 +7,14 @@
 #include <cmath>
 #include <set>
 
-#include "plots/figure.hpp"
-
-namespace sketchwarp::plots {
+namespace sketchwarp::results {
 
 Spread Sample::spread(std::string_view column) const {
     std::vector<double> values;
-    for (const Record& row : rows) {
+    for (const Row& row : rows) {
         if (const double value = row.number(column); !std::isnan(value)) values.push_back(value);
     }
-    if (values.empty()) return {missing, missing, missing};
+    if (values.empty()) return {NAN, NAN, NAN};
     std::ranges::sort(values);
     return {values.front(), (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2, values.back()};
 }
@@ -35,22 +33,24 @@ bool Sample::is_bounded(std::string_view measure) const {
     return fmt::format(" {} ", text("bounds")).find(fmt::format(" {} ", measure)) != std::string::npos;
 }
 
-std::string Sweep::label(std::string_view column) const {
+std::string MeasuredSweep::label(std::string_view column) const {
     const auto found = labels.find(column);
     return found == labels.end() ? std::string(column) : found->second;
 }
 
-std::string Sweep::file_name(std::string_view subject) const {
+std::string MeasuredSweep::file_name(std::string_view subject) const {
     return fmt::format("{:.35} {:.25} {}", experiment, name, subject);
 }
 
-bool Sweep::varies(std::string_view variable) const { return std::ranges::find(varied, variable) != varied.end(); }
+bool MeasuredSweep::varies(std::string_view variable) const {
+    return std::ranges::find(varied, variable) != varied.end();
+}
 
-bool Sweep::has(std::string_view column) const {
+bool MeasuredSweep::has(std::string_view column) const {
     return std::ranges::any_of(samples, [&](const Sample& sample) { return !sample.text(column).empty(); });
 }
 
-Names Sweep::varied_numbers() const {
+Names MeasuredSweep::varied_numbers() const {
     Names numbers = varied;
     std::erase_if(numbers, [&](const std::string& variable) {
         return std::ranges::any_of(samples, [&](const Sample& sample) { return std::isnan(sample.number(variable)); });
@@ -58,7 +58,7 @@ Names Sweep::varied_numbers() const {
     return numbers;
 }
 
-std::vector<Group> Sweep::groups_across(const Names& free) const {
+std::vector<Group> MeasuredSweep::groups_across(const Names& free) const {
     Names shared = varied;
     for (const std::string& variable : free) std::erase(shared, variable);
     std::vector<Group> groups = group_by(shared, addresses(samples));
@@ -71,8 +71,8 @@ std::vector<Group> Sweep::groups_across(const Names& free) const {
     return groups;
 }
 
-Record Sweep::constants() const {
-    Record shared;
+Row MeasuredSweep::constants() const {
+    Row shared;
     for (const std::string& variable : variables) {
         const std::string& first = samples.front().text(variable);
         const auto agrees = [&](const Sample& sample) { return sample.text(variable) == first; };
@@ -81,13 +81,13 @@ Record Sweep::constants() const {
     return shared;
 }
 
-Sweep Sweep::subset(const std::vector<const Sample*>& kept) const {
-    Sweep part{experiment, name, kind, variables, distinguishing(variables, kept), {}, {}, labels};
+MeasuredSweep MeasuredSweep::subset(const std::vector<const Sample*>& kept) const {
+    MeasuredSweep part{experiment, name, kind, variables, distinguishing(variables, kept), {}, {}, labels};
     for (const Sample* sample : kept) part.samples.push_back(*sample);
     return part;
 }
 
-std::string describe(const Record& row, const Names& variables) {
+std::string describe(const Row& row, const Names& variables) {
     std::string text;
     for (const std::string& variable : variables) {
         const std::string& value = row.text(variable);
@@ -131,17 +131,17 @@ std::vector<const Sample*> addresses(const std::vector<Sample>& samples) {
     return all;
 }
 
-std::vector<Sweep> arrange_sweeps(RecordFile results, Records details) {
+std::vector<MeasuredSweep> arrange_sweeps(RowFile results, Rows details) {
     const auto last = std::ranges::find(results.columns, "repetition");
     const auto point = std::find(results.columns.begin(), last, "point");
     const Names variables(point == last ? last : point + 1, last);
     const Names sweep_key{"experiment", "sweep"};
     const Names point_key{"experiment", "sweep", "point"};
 
-    std::vector<Sweep> sweeps;
+    std::vector<MeasuredSweep> sweeps;
     std::map<Names, std::size_t> sweep_at;
     std::map<Names, std::size_t> sample_at;
-    for (Record& row : results.records) {
+    for (Row& row : results.rows) {
         const auto [place, is_new] = sweep_at.emplace(row.texts(sweep_key), sweeps.size());
         if (is_new) sweeps.push_back({row.text("experiment"), row.text("sweep"), row.text("kind"), variables});
         std::vector<Sample>& samples = sweeps[place->second].samples;
@@ -149,12 +149,12 @@ std::vector<Sweep> arrange_sweeps(RecordFile results, Records details) {
         if (position == samples.size()) samples.emplace_back();
         samples[position].rows.push_back(std::move(row));
     }
-    for (Record& row : details) {
+    for (Row& row : details) {
         if (const auto found = sample_at.find(row.texts(point_key)); found != sample_at.end())
             sweeps[sweep_at.at(row.texts(sweep_key))].samples[found->second].details.push_back(std::move(row));
     }
-    for (Sweep& sweep : sweeps) sweep.varied = distinguishing(variables, addresses(sweep.samples));
+    for (MeasuredSweep& sweep : sweeps) sweep.varied = distinguishing(variables, addresses(sweep.samples));
     return sweeps;
 }
 
-}  // namespace sketchwarp::plots
+}  // namespace sketchwarp::results

@@ -23,15 +23,4 @@ void fill_rectangle(Image& image, const Box& box, Rgb colour);
 /// An outline, just inside the box.
 void draw_rectangle(Image& image, const Box& box, double thickness, Rgb colour);
 
-/// The part of the image within the box, whose edges are rounded to whole pixels. It may have none.
-Image cropped(const Image& image, const Box& box);
-
-/// BT.601 luma, rounded as OpenCV's cvtColor rounds it.
-Image to_grey(const Image& image);
-
-Image to_rgb(const Image& image);
-
-/// Throws UsageError unless the image is grey or RGB and holds exactly its pixels.
-void require_whole_image(const Image& image);
-
 }  // namespace sketchwarp

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/generate.hpp"
 #include "tests/support/catch.hpp"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/strokes.hpp"
+#include "sketches/strokes.hpp"
 
 namespace sketchwarp::features {
 

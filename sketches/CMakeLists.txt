@@ -1,0 +1,1 @@
+sketchwarp_module(sketches sketchwarp_core fmt::fmt)
