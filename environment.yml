@@ -14,8 +14,11 @@ dependencies:
   - eigen
   - fast_float
   - fmt
+  - libboost-devel
+  - libexif
   - libjpeg-turbo
   - libpng
+  - nlohmann_json
   - pugixml
   - simdjson
   - tomlplusplus

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "io/json.hpp"
+
 namespace sketchwarp {
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
@@ -22,17 +24,6 @@ std::string well_formed(std::string_view text) {
     return result;
 }
 
-std::string json_string(std::string_view text) {
-    std::string quoted(1, '"');
-    for (const char letter : is_utf8(text) ? std::string(text) : well_formed(text)) {
-        if (static_cast<unsigned char>(letter) < ' ') {
-            quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
-            continue;
-        }
-        if (letter == '"' || letter == '\\') quoted += '\\';
-        quoted += letter;
-    }
-    return quoted + '"';
-}
+std::string json_string(std::string_view text) { return Json(std::string(text)).text(); }
 
 }  // namespace sketchwarp

@@ -39,32 +39,6 @@ std::vector<double> spread_out_centres(Series points, std::size_t count, std::ui
     return centres;
 }
 
-/// A straight piece of ink, from the centre of the sketch and in shares of its larger side.
-struct Segment {
-    Eigen::Vector2d from;
-    Eigen::Vector2d step;
-    /// The length of ink up to its end.
-    double reach;
-};
-
-/// A sketch with no ink is one segment of no length.
-std::vector<Segment> ink_of(Series sketch, std::span<const std::uint8_t> stroke_starts) {
-    const auto points = as_matrix(sketch);
-    const Eigen::Vector2d low = points.rowwise().minCoeff();
-    const Eigen::Vector2d high = points.rowwise().maxCoeff();
-    const double side = (high - low).maxCoeff();
-    std::vector<Segment> ink;
-    double length = 0;
-    for (std::size_t i = 1; i < sketch.length(); ++i) {
-        const Eigen::Vector2d step = points.col(i) - points.col(i - 1);
-        if (step.isZero(0) || (!stroke_starts.empty() && stroke_starts[i] != 0)) continue;
-        length += step.norm() / side;
-        ink.push_back({(points.col(i - 1) - (low + high) / 2) / side, step / side, length});
-    }
-    if (ink.empty()) ink.push_back({{0, 0}, {0, 0}, 0});
-    return ink;
-}
-
 template <class Term>
 double sum_over_bins(const HistogramPair& histograms, Term term) {
     if (histograms.a.size() != histograms.b.size()) {
@@ -81,27 +55,6 @@ double sum_over_bins(const HistogramPair& histograms, Term term) {
 }
 
 }  // namespace
-
-Dataset describe_sketches(const Dataset& sketches, std::size_t count, double orientation_weight) {
-    if (sketches.dimensions() != 2) fail("descriptors need x and y, not {} dimensions", sketches.dimensions());
-    Dataset described(orientation_weight == 0 ? 2 : 4);
-    for (std::size_t index = 0; index < sketches.size(); ++index) {
-        const std::vector<Segment> ink = ink_of(sketches[index], sketches.stroke_starts(index));
-        std::vector<double> values;
-        for (std::size_t i = 0; i < count; ++i) {
-            const double place = ink.back().reach * (i + 0.5) / count;
-            const Segment& segment = *std::ranges::lower_bound(ink.begin(), ink.end() - 1, place, {}, &Segment::reach);
-            const Eigen::Vector2d heading = segment.step.normalized();
-            const Eigen::Vector2d point = segment.from + segment.step - (segment.reach - place) * heading;
-            values.insert(values.end(), {point.x(), point.y()});
-            if (orientation_weight == 0) continue;
-            values.push_back(orientation_weight * (heading.x() * heading.x() - heading.y() * heading.y()));
-            values.push_back(orientation_weight * 2 * heading.x() * heading.y());
-        }
-        described.add(values, sketches.label(index));
-    }
-    return described;
-}
 
 NearestDistances nearest_distances(Series a, Series b) {
     require_comparable(a, b);

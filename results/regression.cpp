@@ -1,35 +1,15 @@
 #include "results/regression.hpp"
 
 #include <Eigen/Cholesky>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <numbers>
 
 namespace sketchwarp::results {
-namespace {
-
-/// P(|T| < t) for t = sqrt(freedom) tan(angle), by the finite series that whole degrees of freedom allow.
-double central_probability(double angle, std::size_t freedom) {
-    const bool odd = freedom % 2 == 1;
-    const double cosine = std::cos(angle);
-    double term = odd ? cosine : 1;
-    double sum = 0;
-    for (std::size_t i = odd ? 3 : 2; i <= freedom; i += 2) {
-        sum += term;
-        term *= cosine * cosine * static_cast<double>(i - 1) / static_cast<double>(i);
-    }
-    return odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
-}
-
-}  // namespace
 
 double student_t95(std::size_t degrees_of_freedom) {
-    double low = 0;
-    double high = std::numbers::pi / 2;
-    for (int i = 0; i < 50; ++i) {
-        const double middle = (low + high) / 2;
-        (central_probability(middle, degrees_of_freedom) < 0.95 ? low : high) = middle;
-    }
-    return std::sqrt(static_cast<double>(degrees_of_freedom)) * std::tan(low);
+    // By default Boost works in long double, which is slower to compile and to set up when the program starts.
+    using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+    return quantile(boost::math::students_t_distribution<double, InDoubles>(degrees_of_freedom), 0.975);
 }
 
 std::vector<Estimate> least_squares(std::span<const std::vector<double>> columns, std::span<const double> y) {

@@ -1,4 +1,4 @@
-// Linear least squares with confidence intervals. Eigen stays behind this header.
+// Linear least squares with confidence intervals. Eigen and Boost stay behind this header.
 #pragma once
 
 #include <cstddef>

@@ -1,27 +1,20 @@
 #include "cli/serve/recogniser.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/json_string.hpp"
+#include "io/json.hpp"
 #include "io/series/readers.hpp"
 
 namespace sketchwarp::cli {
 namespace {
 
-template <class Items, class Write>
-std::string json_array(const Items& items, const Write& write) {
-    std::string json = "[";
-    for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(write(item));
-    return json + "]";
-}
-
-std::string drawing_json(const Drawing& drawing) {
-    return json_array(drawing, [](const Stroke& stroke) {
-        return fmt::format("[{},{}]", json_array(stroke, [](Position point) { return fmt::format("{}", point.x); }),
-                           json_array(stroke, [](Position point) { return fmt::format("{}", point.y); }));
+Json drawing_json(const Drawing& drawing) {
+    return Json::array(drawing, [](const Stroke& stroke) {
+        return Json::array(std::array{Json::array(stroke, &Position::x), Json::array(stroke, &Position::y)});
     });
 }
 
@@ -57,8 +50,12 @@ Recogniser::Recogniser(const Input& references, const Operands& operands, Featur
 std::size_t Recogniser::most_neighbours() const { return std::min(max_k, sketches_.size()); }
 
 std::string Recogniser::describe(std::size_t k) const {
-    return fmt::format(R"({{"references":{},"classes":{},"features":{},"k":{},"max_k":{}}})", sketches_.size(),
-                       json_array(classes_.names, json_string), json_string(features_.text()), k, most_neighbours());
+    return Json::object({{"references", sketches_.size()},
+                         {"classes", Json::array(classes_.names, std::identity())},
+                         {"features", features_.text()},
+                         {"k", k},
+                         {"max_k", most_neighbours()}})
+        .text();
 }
 
 std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const {
@@ -75,15 +72,18 @@ std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const 
     std::erase_if(ranking, [&](std::size_t i) { return shares[i] == 0; });
     std::ranges::stable_sort(ranking, std::greater(), [&](std::size_t i) { return shares[i]; });
     const auto vote_json = [&](std::size_t i) {
-        return fmt::format(R"({{"label":{},"share":{}}})", json_string(classes_.names[i]), shares[i]);
+        return Json::object({{"label", classes_.names[i]}, {"share", shares[i]}});
     };
     const auto neighbour_json = [&](const Neighbour& neighbour) {
-        return fmt::format(R"({{"index":{},"label":{},"distance":{},"drawing":{}}})", neighbour.index,
-                           json_string(sketches_.label(neighbour.index)), neighbour.distance,
-                           drawing_json(drawing_of(sketches_, neighbour.index)));
+        return Json::object({{"index", neighbour.index},
+                             {"label", sketches_.label(neighbour.index)},
+                             {"distance", neighbour.distance},
+                             {"drawing", drawing_json(drawing_of(sketches_, neighbour.index))}});
     };
-    return fmt::format(R"({{"votes":{},"neighbours":{},"drawing":{}}})", json_array(ranking, vote_json),
-                       json_array(neighbours, neighbour_json), drawing_json(drawing));
+    return Json::object({{"votes", Json::array(ranking, vote_json)},
+                         {"neighbours", Json::array(neighbours, neighbour_json)},
+                         {"drawing", drawing_json(drawing)}})
+        .text();
 }
 
 Recogniser::Form Recogniser::form_of(const Input& references) {

@@ -1,32 +1,35 @@
 #include "io/images/coco_writer.hpp"
 
-#include <fmt/core.h>
+#include <array>
 
-#include "io/json_string.hpp"
+#include "io/json.hpp"
 
 namespace sketchwarp {
 
 std::string coco_json(std::span<const DetectedImage> images, std::string_view category) {
-    const auto append = [](std::string& list, const std::string& entry) {
-        list.append(list.empty() ? "\n  " : ",\n  ").append(entry);
-    };
-    std::string image_list;
-    std::string box_list;
-    std::size_t image_id = 0;
-    std::size_t box_id = 0;
+    std::vector<Json> image_list;
+    std::vector<Json> box_list;
     for (const DetectedImage& image : images) {
-        append(image_list, fmt::format(R"({{"id": {}, "file_name": {}, "width": {}, "height": {}}})", ++image_id,
-                                       json_string(image.name), image.size.width, image.size.height));
-        for (const Detection& found : image.detections) {
-            const Box& box = found.box;
-            append(box_list, fmt::format(R"({{"id": {}, "image_id": {}, "category_id": 1, "bbox": [{}, {}, {}, {}], )"
-                                         R"("area": {}, "iscrowd": 0, "neighbours": {}, "score": {}}})",
-                                         ++box_id, image_id, box.x, box.y, box.width, box.height,
-                                         box.width * box.height, found.neighbours, found.score));
+        const std::size_t image_id = image_list.size() + 1;
+        image_list.push_back(Json::object(
+            {{"id", image_id}, {"file_name", image.name}, {"width", image.size.width}, {"height", image.size.height}}));
+        for (const auto& [box, neighbours, score] : image.detections) {
+            box_list.push_back(
+                Json::object({{"id", box_list.size() + 1},
+                              {"image_id", image_id},
+                              {"category_id", 1},
+                              {"bbox", Json::array(std::array<Json, 4>{box.x, box.y, box.width, box.height})},
+                              {"area", box.width * box.height},
+                              {"iscrowd", 0},
+                              {"neighbours", neighbours},
+                              {"score", score}}));
         }
     }
-    return fmt::format("{{\"categories\": [{{\"id\": 1, \"name\": {}}}],\n\"images\": [{}],\n\"annotations\": [{}]}}\n",
-                       json_string(category), image_list, box_list);
+    const std::array categories{Json::object({{"id", 1}, {"name", std::string(category)}})};
+    const Json data_set = Json::object({{"categories", Json::array(categories)},
+                                        {"images", Json::array(image_list)},
+                                        {"annotations", Json::array(box_list)}});
+    return data_set.text() + '\n';
 }
 
 }  // namespace sketchwarp

@@ -1,4 +1,7 @@
-#include <algorithm>
+#include <libexif/exif-data.h>
+
+#include <memory>
+#include <new>
 #include <utility>
 
 #include "io/images/codecs.hpp"
@@ -6,34 +9,23 @@
 namespace sketchwarp {
 namespace {
 
-/// Tag 274 of the first directory, or 1, which means upright.
-std::uint32_t orientation_of(std::string_view exif) {
-    constexpr std::uint32_t orientation_tag = 274;
-    constexpr std::size_t entry_bytes = 12;
-    constexpr std::size_t value_offset = 8;
-    const bool big_endian = exif.starts_with("MM");
-    const auto number = [&](std::size_t offset, std::size_t bytes) {
-        std::uint32_t value = 0;
-        if (offset + bytes > exif.size()) return value;
-        for (std::size_t i = 0; i < bytes; ++i) {
-            value = value << 8 | static_cast<std::uint8_t>(exif[offset + (big_endian ? i : bytes - 1 - i)]);
-        }
-        return value;
-    };
-
-    if (number(2, 2) != 42) return 1;
-    const std::size_t directory = number(4, 4);
-    const std::size_t end = std::min(directory + 2 + number(directory, 2) * entry_bytes, exif.size());
-    for (std::size_t entry = directory + 2; entry < end; entry += entry_bytes) {
-        if (number(entry, 2) == orientation_tag) return number(entry + value_offset, 2);
-    }
-    return 1;
+/// From 1, which means upright, to 8.
+int orientation_of(std::string_view exif) {
+    if (exif.empty()) return 1;
+    const std::unique_ptr<ExifData, void (*)(ExifData*)> data(exif_data_new(), exif_data_unref);
+    if (!data) throw std::bad_alloc();
+    // libexif expects the signature that precedes the block in a JPEG file.
+    const std::string block = std::string("Exif\0\0", 6).append(exif);
+    exif_data_load_data(data.get(), reinterpret_cast<const unsigned char*>(block.data()), block.size());
+    const ExifEntry* const entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    if (entry == nullptr || entry->size < sizeof(ExifShort)) return 1;
+    return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
 
 }  // namespace
 
 Image turn_upright(Image image, std::string_view exif) {
-    const std::uint32_t orientation = orientation_of(exif);
+    const int orientation = orientation_of(exif);
     if (orientation < 2 || orientation > 8) return image;
 
     // The stored image is mirrored first, and then transposed.

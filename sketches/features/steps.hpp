@@ -6,19 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "sketches/strokes.hpp"
+#include "sketches/pen_path.hpp"
 
 namespace sketchwarp::features {
-
-/// A straight piece of the pen's path.
-struct Segment {
-    Position from;
-    Position to;
-    double length = 0;
-    /// The point of the track that stands for it.
-    std::size_t point = 0;
-    bool in_air = false;
-};
 
 /// One series on its way through the steps. Reusing a track reuses its memory.
 class Track {

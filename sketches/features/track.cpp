@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "sketches/features/steps.hpp"
 
 namespace sketchwarp::features {
@@ -12,36 +10,6 @@ void transpose(std::span<const double> from, std::size_t columns, std::vector<do
         for (std::size_t column = 0; column < columns; ++column) to[column * rows + row] = from[row * columns + column];
     }
 }
-
-/// Walks along a path, which is not empty, and copies what it passes.
-class Walker {
-public:
-    Walker(const std::vector<Segment>& path, std::vector<Segment>& passed)
-        : ahead_(path), rest_(path.front()), passed_(passed) {}
-
-    /// Credits the way to `point`, and returns the segment that lies ahead. It stops at the end of the path.
-    const Segment& advance(double distance, std::size_t point) {
-        while (distance >= rest_.length && ahead_.size() > 1) {
-            distance -= rest_.length;
-            passed_.emplace_back(rest_).point = point;
-            ahead_ = ahead_.subspan(1);
-            rest_ = ahead_.front();
-        }
-        if (rest_.length > 0) {
-            distance = std::min(distance, rest_.length);
-            const Position stop = rest_.from + (rest_.to - rest_.from) * (distance / rest_.length);
-            passed_.push_back({rest_.from, stop, distance, point, rest_.in_air});
-            rest_.from = stop;
-            rest_.length -= distance;
-        }
-        return rest_;
-    }
-
-private:
-    std::span<const Segment> ahead_;
-    Segment rest_;
-    std::vector<Segment>& passed_;
-};
 
 }  // namespace
 
@@ -80,20 +48,14 @@ const std::vector<Segment>& Track::path() {
 }
 
 void Track::resample(std::size_t count) {
-    double total = 0;
-    for (const Segment& segment : path()) total += segment.length;
-    const double half_piece = total / (2 * count);
-    spare_path_.clear();
-    Walker walker(path_, spare_path_);
+    const std::vector<Segment>& before = path();
     values_.resize(2 * count);
     stroke_starts_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const Segment& ahead = walker.advance(half_piece, i);
+    resample_path(before, count, spare_path_, [&](std::size_t i, const Segment& ahead) {
         values_[i] = ahead.from.x;
         values_[count + i] = ahead.from.y;
         stroke_starts_[i] = ahead.in_air ? 1 : 0;
-        walker.advance(half_piece, i);
-    }
+    });
     path_.swap(spare_path_);
 }
 
