@@ -4,7 +4,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} html)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/page.inc CONTENT "R\"html(@html@)html\"\n" @ONLY)
 
-# cpp-httplib brings OpenSSL, which would add 2 ms to the start of every command. Only `serve` loads this module.
+# cpp-httplib brings OpenSSL, which takes the start of the program from 2.4 to 4.2 ms (AMD EPYC, with the spawn). A script
+# that runs a command for each pair would pay that every time, so only `serve` loads this module.
 add_library(sketchwarp_http MODULE ${CMAKE_CURRENT_LIST_DIR}/serve/module/listen.cpp)
 sketchwarp_compile_settings(sketchwarp_http)
 target_link_libraries(sketchwarp_http PRIVATE httplib::httplib)

@@ -47,7 +47,7 @@ std::optional<FileRoles::FileId> FileRoles::identify(const fs::path& path) {
     return FileId{status.st_dev, status.st_ino, ""};
 }
 
-void FileRoles::Folder::refuse_new_member(const fs::path& output) const {
+void FileRoles::Folder::refuse_member(const fs::path& output) const {
     const fs::path place = resolved(output);
     std::error_code absent;
     if (fs::equivalent(place.parent_path(), path, absent) && !place.filename().string().starts_with('.') &&
@@ -58,15 +58,20 @@ void FileRoles::Folder::refuse_new_member(const fs::path& output) const {
 }
 
 void FileRoles::add_input(const fs::path& path) {
-    const auto file = identify(path == "-" ? "/dev/stdin" : path);
+    static const fs::path standard_input = "/dev/stdin";
+    const auto file = identify(path.native() == "-" ? standard_input : path);
     if (!file) return;
     if (const auto output = outputs_.find(*file); output != outputs_.end()) refuse_as_input(output->second);
     inputs_.insert(*file);
 }
 
-void FileRoles::add_input_folder(const fs::path& folder, NameFilter is_read) {
+void FileRoles::add_names_in(const fs::path& folder, NameFilter is_read) {
     const Folder& added = input_folders_.emplace_back(Folder{folder, is_read});
-    for (const auto& [file, output] : outputs_) added.refuse_new_member(output);
+    for (const auto& [file, output] : outputs_) added.refuse_member(output);
+}
+
+void FileRoles::add_input_folder(const fs::path& folder, NameFilter is_read) {
+    add_names_in(folder, is_read);
     std::error_code unreadable;  // The folder's reader reports the cause.
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
         if (!entry.path().filename().string().starts_with('.') && is_read(entry.path())) add_input(entry.path());
@@ -82,7 +87,7 @@ void FileRoles::check_output(const fs::path& path) const {
     const auto file = identify(path);
     if (!file) return;
     if (inputs_.contains(*file)) refuse_as_input(path);
-    for (const Folder& folder : input_folders_) folder.refuse_new_member(path);
+    for (const Folder& folder : input_folders_) folder.refuse_member(path);
 }
 
 void guard_inputs() { roles_in_command.emplace(); }
@@ -96,7 +101,7 @@ void note_input(const fs::path& path) {
 void note_input_folder(const fs::path& folder, NameFilter is_read) {
     if (!roles_in_command) return;
     const std::scoped_lock lock(roles_mutex);
-    roles_in_command->add_input_folder(folder, is_read);
+    roles_in_command->add_names_in(folder, is_read);
 }
 
 void note_output(const fs::path& path) {

@@ -29,7 +29,10 @@ class FileRoles {
 public:
     /// "-" is standard input.
     void add_input(const std::filesystem::path& path);
-    /// Covers the files that are yet to be made there, which the next reading of the folder would take in.
+    /// Covers the names there that `is_read` accepts, also of files yet to be made, which its next reading would take
+    /// in.
+    void add_names_in(const std::filesystem::path& folder, NameFilter is_read);
+    /// Also covers the files that have those names, by whatever other name.
     void add_input_folder(const std::filesystem::path& folder, NameFilter is_read);
     void add_output(const std::filesystem::path& path);
     /// As `add_output`, without remembering the file.
@@ -43,7 +46,7 @@ private:
         std::filesystem::path path;
         NameFilter is_read;
 
-        void refuse_new_member(const std::filesystem::path& output) const;
+        void refuse_member(const std::filesystem::path& output) const;
     };
 
     static std::optional<FileId> identify(const std::filesystem::path& path);
@@ -58,6 +61,7 @@ private:
 void guard_inputs();
 
 void note_input(const std::filesystem::path& path);
+/// By names alone, as each file is noted when it is opened.
 void note_input_folder(const std::filesystem::path& folder, NameFilter is_read);
 void note_output(const std::filesystem::path& path);
 void check_output(const std::filesystem::path& path);

@@ -25,6 +25,7 @@ constexpr std::size_t max_annotation_bytes = 4'000'000'000;
 
 /// Null if the system will not map the file.
 std::shared_ptr<const void> map_file(const fs::path& path, std::size_t size) {
+    note_input(path);
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return nullptr;
     void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);

@@ -58,6 +58,8 @@ std::vector<fs::path> list_images(const fs::path& path) {
     std::erase_if(images,
                   [&](const fs::path& file) { return !is_image_name(file) || fs::is_directory(file, ignored); });
     if (images.empty()) fail("{}: the folder has no PNG, JPEG or PNM files", path.string());
+    // A picture of one may be written before the next is opened.
+    for (const fs::path& image : images) note_input(image);
     return images;
 }
 

@@ -1,3 +1,6 @@
+// A font of strokes, so that PNG and PPM pictures have labels with no font or other program installed. A whole picture
+// of neighbours takes 2.4 ms; gnuplot takes 23 ms for the simplest one, and linking cairo would add 1.2 ms to the start
+// of every command (AMD EPYC).
 #pragma once
 
 #include <string_view>
