@@ -1,0 +1,1 @@
+sketchwarp_module(results sketchwarp_io sketchwarp_core fmt::fmt Eigen3::Eigen Boost::headers)
