@@ -178,12 +178,12 @@ def million(bench: Bench) -> None:
     large = Job("a million", bench.scratch / "million.txt", small.queries, cost=small.cost)
     write_perturbed(small.references, large.references, 100)
 
-    def nanoseconds_a_pair(job: Job, references: int) -> tuple[Run, float]:
+    def nanoseconds_per_pair(job: Job, references: int) -> tuple[Run, float]:
         one_query = bench.ours(*job.arguments(), "-i", 0)
         return one_query, 1e9 * (bench.ours(*job.arguments()).seconds - one_query.seconds) / (499 * references)
 
-    _, before = nanoseconds_a_pair(small, 10_000)
-    loaded, after = nanoseconds_a_pair(large, 1_000_000)
+    _, before = nanoseconds_per_pair(small, 10_000)
+    loaded, after = nanoseconds_per_pair(large, 1_000_000)
     measured = f"{loaded.seconds:.2f} s, {loaded.megabytes:.0f} MB"
     bench.report("load and index a million", measured, "3 s, 1 GB", loaded.seconds < 3 and loaded.megabytes < 953)
     bench.report("time a reference at a million", f"{after:.1f} ns", f"{before:.1f} ns at 10,000", after <= before)

@@ -5,6 +5,16 @@
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp::cli {
+namespace {
+
+std::string measures_help() {
+    std::string help = "One of";
+    for (const std::string_view name : ElasticMeasure::names())
+        help += fmt::format(" {},", ElasticMeasure::parse(name).text());
+    return help + " where a number may be changed or left out (default: dtw)";
+}
+
+}  // namespace
 
 void declare_dtw_options(Arguments& arguments, Options& options) {
     const auto add = [&](const char* name, const char* placeholder, const Arguments::Reader& read, const char* help) {
@@ -14,8 +24,11 @@ void declare_dtw_options(Arguments& arguments, Options& options) {
         "--kernel", "NAME", [&](const std::string& name) { options.kernel = find_kernel(name).name; },
         "A name from `sketchwarp kernels`; all give the same result (default: auto)");
     add(
+        "--measure", "NAME[:P]", [&](const std::string& text) { options.measure = ElasticMeasure::parse(text); },
+        measures_help().c_str());
+    add(
         "--cost", "NAME", [&](const std::string& name) { options.cost = parse_cost(name); },
-        "mean-abs, squared or euclidean (default: mean-abs for sketches, else squared)");
+        "mean-abs, squared or euclidean (default: squared, but mean-abs for dtw of sketches)");
     add(
         "--window", "R|P%", [&](const std::string& text) { options.window = Window::parse(text); },
         "The band's radius, in points or as a share of the longer series (default: none)");
@@ -25,11 +38,16 @@ void declare_dtw_options(Arguments& arguments, Options& options) {
     arguments.value("--threads", options.threads, "How many threads (default: one a core)").shown_as("N");
 }
 
+std::string describe_measure(const Options& options) {
+    const std::string cost = fmt::format("cost {}", name_of(options.cost.value()));
+    return options.measure.is_dtw() ? cost : fmt::format("measure {}, {}", options.measure.text(), cost);
+}
+
 std::string describe(const Options& options) {
     const Isa isa = find_kernel(options.kernel).vectorised ? choose_isa(options.isa) : Isa::scalar;
     const std::size_t threads = choose_threads(options.threads);
-    return fmt::format("cost {}, window {}, kernel {}, {}, {} thread{}", name_of(options.cost.value()),
-                       options.window.text(), options.kernel, name_of(isa), threads, threads == 1 ? "" : "s");
+    return fmt::format("{}, window {}, kernel {}, {}, {} thread{}", describe_measure(options), options.window.text(),
+                       options.kernel, name_of(isa), threads, threads == 1 ? "" : "s");
 }
 
 Dataset select_series(const Dataset& data, std::size_t index, const std::filesystem::path& file) {

@@ -8,10 +8,13 @@
 
 namespace sketchwarp::cli {
 
-/// Declares --kernel, --cost, --window, --isa and --threads.
+/// Declares --kernel, --measure, --cost, --window, --isa and --threads.
 void declare_dtw_options(Arguments& arguments, Options& options);
 
-/// For a command's summary: "cost mean-abs, window none, kernel auto, avx512, 2 threads". The cost must be settled.
+/// "cost mean-abs" for DTW, or else "measure adtw:1, cost squared". The cost must be settled.
+std::string describe_measure(const Options& options);
+
+/// For a command's summary: the same, and then "window none, kernel auto, avx512, 2 threads".
 std::string describe(const Options& options);
 
 /// A data set of the one series that the user numbered. Throws UsageError if the file has no such series.

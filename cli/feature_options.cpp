@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "sketchwarp/search.hpp"
-
 namespace sketchwarp::cli {
 
 void FeatureOptions::declare(Arguments& arguments, std::string_view usual) {
@@ -18,7 +16,7 @@ void FeatureOptions::declare(Arguments& arguments, std::string_view usual) {
 Operands FeatureOptions::prepare(const Dataset& references, const Dataset& queries, Options options) {
     const Dataset& first = apply(references);
     const Dataset& second = &queries == &references ? first : apply(queries);
-    if (!options.cost) options.cost = default_cost(second.kind() == Dataset::Kind::sketches ? second : first);
+    options.cost = Distance::of(options, first.kind(), second.kind()).cost;
     return {first, second, std::move(options)};
 }
 

@@ -31,7 +31,7 @@ public:
     Comparison comparison(bool labels = false) const { return {!features_.normalises(), labels}; }
 
     /// The result refers to the arguments, which `raw` does not copy, and to this object. The same data set may be
-    /// given twice. The default cost is mean-abs if either holds sketches, so it does not depend on their order.
+    /// given twice. The default cost follows from both, so it does not depend on their order.
     Operands prepare(const Dataset& references, const Dataset& queries, Options options);
 
 private:

@@ -15,13 +15,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(SKETCHWARP_ISAS neon)
 endif()
-# kernels/isa.cpp asks the CPU for the same features.
+# simd/isa.cpp asks the CPU for the same features.
 set(SKETCHWARP_FLAGS_sse4_2 -msse4.2 -mpopcnt)
 set(SKETCHWARP_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
 set(SKETCHWARP_FLAGS_avx512 ${SKETCHWARP_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 
 # Makes the library sketchwarp_<name> from every source below the current folder, linked to the remaining arguments.
-# Sources in vector/ are compiled once for each instruction set: see kernels/dispatch.hpp.
+# Sources in vector/ are compiled once for each instruction set: see simd/dispatch.hpp.
 function(sketchwarp_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB vector_sources CONFIGURE_DEPENDS vector/*.cpp)

@@ -22,7 +22,7 @@ std::vector<std::size_t> spread_over(std::size_t size, double wanted) {
 }  // namespace
 
 Oracle::Oracle(const DatasetPair& data, const Options& options, std::size_t k)
-    : options_{.cost = options.cost, .window = options.window, .threads = 1} {
+    : options_{.cost = options.cost, .window = options.window, .threads = 1, .measure = options.measure} {
     const auto size = [](std::size_t count) { return static_cast<double>(count); };
     const double cells_per_query = size(data.queries.points()) / size(data.queries.size()) *
                                    size(data.references.points() * data.references.dimensions());

@@ -1,1 +1,1 @@
-sketchwarp_module(kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
+sketchwarp_module(kernels sketchwarp_elastic sketchwarp_simd sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)

@@ -1,10 +1,14 @@
-// Chooses between `simd-pruned`, which is nearly always the faster, and `simd`, which wins when little can be dropped.
-// The limits here are where the two were measured to cross.
+// Every choice behind `auto`. The limits here are where two kernels were measured to cross.
+#include "kernels/auto.hpp"
+
+#include <atomic>
 #include <mutex>
 #include <numeric>
 
-#include "kernels/codebook.hpp"
+#include "elastic/engines/pruned_row.hpp"
+#include "elastic/engines/strips.hpp"
 #include "kernels/complexity.hpp"
+#include "kernels/filters/codebook.hpp"
 #include "kernels/registry.hpp"
 
 namespace sketchwarp {
@@ -18,48 +22,78 @@ bool looks_narrow(const Dataset& references, Cost cost) {
     return Codebook(references.select(first)).holds_integers();
 }
 
-/// k is known only at the search, so the second index is built if and when it is wanted.
+/// The best kernel that has no filter. With one reference in each lane, a few long ones would leave most lanes idle.
+const Kernel& unfiltered_kernel(const Dataset& references) {
+    return references.size() < 8 && references.points() >= 64 * references.size() ? simd_pair_kernel() : simd_kernel();
+}
+
+/// An index that is built when it is first wanted, by whichever thread comes first.
+class LazyIndex {
+public:
+    explicit LazyIndex(const Kernel& kernel) : kernel_(kernel) {}
+
+    const KernelIndex& get(const Dataset& references, const KernelOptions& options) {
+        std::call_once(built_, [&] {
+            index_ = kernel_.prepare(references, options);
+            bytes_ = index_->bytes();
+        });
+        return *index_;
+    }
+
+    std::size_t bytes() const { return bytes_; }
+
+private:
+    const Kernel& kernel_;
+    std::once_flag built_;
+    std::unique_ptr<KernelIndex> index_;
+    std::atomic<std::size_t> bytes_ = 0;
+};
+
+/// For DTW. `simd-pruned` is nearly always the faster, but `simd` wins when k is so large that little can be dropped.
+/// The one that suits the expected k is built at once, and the other only if a search comes with a k that needs it.
 class AutoIndex final : public KernelIndex {
 public:
-    AutoIndex(const Dataset& references, const KernelOptions& options, bool is_narrow)
-        : references_(references),
-          options_(options),
-          is_narrow_(is_narrow),
-          pruned_(simd_pruned_kernel().prepare(references, options)) {}
+    AutoIndex(const Dataset& references, const KernelOptions& options)
+        : references_(references), options_(options), is_narrow_(looks_narrow(references, options.cost)) {
+        index_for(options.expected_k);
+    }
 
     void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
                 Work& work) const override {
-        if (filters_pay(queues.front().capacity())) return pruned_->search(queries, queues, share, work);
-        std::call_once(plain_is_built_, [&] { plain_ = simd_kernel().prepare(references_, options_); });
-        plain_->search(queries, queues, share, work);
+        index_for(queues.front().capacity()).search(queries, queues, share, work);
     }
 
-    std::size_t bytes() const override { return pruned_->bytes(); }
+    std::size_t bytes() const override { return filtered_.bytes() + plain_.bytes(); }
 
 private:
+    const KernelIndex& index_for(std::size_t k) const {
+        return (filters_pay(k) ? filtered_ : plain_).get(references_, options_);
+    }
+
     bool filters_pay(std::size_t k) const {
         const std::size_t count = references_.size();
+        if (!is_narrow_) return count > 2 * k || count < 8;
+        // Boxes of a few points in many dimensions are too loose to repay their cost.
+        if (references_.dimensions() >= 8 && references_.points() < 32 * count) return false;
         // Among a few references, `simd` leaves lanes idle or pads them all to the longest.
-        if (is_narrow_) return count >= 400 + 40 * k || (count <= 128 && k < 16);
-        return count > 2 * k || count < 8;
+        return count >= 400 + 40 * k || (count <= 128 && k < 16);
     }
 
     const Dataset& references_;
     KernelOptions options_;
     bool is_narrow_;
-    std::unique_ptr<KernelIndex> pruned_;
-    mutable std::once_flag plain_is_built_;
-    mutable std::unique_ptr<KernelIndex> plain_;
+    mutable LazyIndex filtered_{simd_pruned_kernel()};
+    mutable LazyIndex plain_{simd_kernel()};
 };
 
 std::unique_ptr<KernelIndex> prepare_auto(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
-    const bool is_narrow = looks_narrow(references, options.cost);
-    // Boxes of a few points in many dimensions are too loose to repay their cost.
-    const bool is_short_and_wide = references.dimensions() >= 8 && references.points() < 32 * references.size();
-    if (is_narrow && is_short_and_wide) return simd_kernel().prepare(references, options);
-    return std::make_unique<AutoIndex>(references, options, is_narrow);
+    if (!options.measure.is_dtw()) return unfiltered_kernel(references).prepare(references, options);
+    return std::make_unique<AutoIndex>(references, options);
 }
+
+/// Whether strips beat scalar code, for all the lanes that they waste at their slanted ends.
+bool strips_pay(const Band& band) { return std::min(band.m, band.n) >= 12 && band.below + band.above >= 12; }
 
 }  // namespace
 
@@ -69,8 +103,18 @@ const Kernel& auto_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare_auto};
+                                   .prepare = prepare_auto,
+                                   .any_measure = true};
     return kernel;
+}
+
+const Kernel& auto_kernel_for_matrix(const Dataset& columns) { return unfiltered_kernel(columns); }
+
+double auto_pair_sum(const Pair& pair, const KernelOptions& options, const Progress& progress) {
+    const Recurrence recurrence = Recurrence::of(options.distance(), pair.a.dimensions);
+    Work work;
+    if (options.isa == Isa::scalar || !strips_pay(pair.band)) return PrunedRow(recurrence).distance(pair, work);
+    return Strips(recurrence, options.isa).distance(pair, work, progress);
 }
 
 }  // namespace sketchwarp

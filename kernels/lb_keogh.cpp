@@ -1,34 +1,44 @@
-#include "kernels/lower_bounds.hpp"
-#include "kernels/rolling_row.hpp"
+#include "elastic/engines/rolling_row.hpp"
+#include "kernels/filters/lower_bounds.hpp"
+#include "kernels/pairwise.hpp"
 
 namespace sketchwarp {
 namespace {
 
-struct BoundsThenDtw {
-    RollingRow<true> dtw;
-    Envelope envelope;
-    std::vector<double> nearest;
-    /// What the envelope was made for; it serves again while the references keep their length.
-    Pair enclosed;
+class BoundsThenDtw {
+public:
+    explicit BoundsThenDtw(const Recurrence& recurrence) : cost_(recurrence.cost), dtw_(recurrence) {}
 
-    double operator()(const Pair& pair, auto cost, Work& work) {
-        if (lb_kim(pair.a, pair.b, cost) > pair.cutoff) {
-            ++work.dropped_by_kim;
+    double distance(const Pair& pair, Work& work) {
+        if (with_point_cost(cost_, pair.a.dimensions, [&](auto cost) { return drops(pair, cost, work); }))
             return infinity;
-        }
-        if (pair.a.values.data() != enclosed.a.values.data() || pair.band != enclosed.band) {
-            envelope.enclose(pair.a, pair.band);
-            nearest.resize(pair.a.dimensions);
-            enclosed = pair;
-        }
-        if (lb_keogh(envelope, pair.b, cost, pair.cutoff, nearest.data()) > pair.cutoff) {
-            ++work.dropped_by_keogh;
-            return infinity;
-        }
-        const double distance = dtw(pair, cost, work);
-        note_memory(work, dtw.row, envelope.low, envelope.high);
+        const double distance = dtw_.distance(pair, work);
+        note_bytes(work, dtw_.bytes() + bytes_of(envelope_.low, envelope_.high));
         return distance;
     }
+
+private:
+    bool drops(const Pair& pair, auto cost, Work& work) {
+        if (lb_kim(pair.a, pair.b, cost) > pair.cutoff) {
+            ++work.dropped_by_kim;
+            return true;
+        }
+        if (pair.a.values.data() != enclosed_.a.values.data() || pair.band != enclosed_.band) {
+            envelope_.enclose(pair.a, pair.band);
+            nearest_.resize(pair.a.dimensions);
+            enclosed_ = pair;
+        }
+        const bool is_beyond = lb_keogh(envelope_, pair.b, cost, pair.cutoff, nearest_.data()) > pair.cutoff;
+        work.dropped_by_keogh += is_beyond;
+        return is_beyond;
+    }
+
+    Cost cost_;
+    RollingRow<true> dtw_;
+    Envelope envelope_;
+    std::vector<double> nearest_;
+    /// What the envelope was made for; it serves again while the references keep their length.
+    Pair enclosed_;
 };
 
 }  // namespace
@@ -38,7 +48,7 @@ const Kernel& lb_keogh_kernel() {
                                    .summary = "LB_Kim and LB_Keogh, then early abandoning",
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
-                                   .prepare = prepare_pairwise<BoundsThenDtw>};
+                                   .prepare = prepare_engine<BoundsThenDtw>};
     return kernel;
 }
 

@@ -1,4 +1,5 @@
-#include "kernels/naive.hpp"
+#include "elastic/engines/full_matrix.hpp"
+#include "kernels/pairwise.hpp"
 
 namespace sketchwarp {
 
@@ -7,7 +8,8 @@ const Kernel& naive_kernel() {
                                    .summary = "The full matrix, as the recurrence reads",
                                    .time = product_of_lengths,
                                    .space = product_of_lengths,
-                                   .prepare = prepare_pairwise<FullMatrix>};
+                                   .prepare = prepare_engine<FullMatrix>,
+                                   .any_measure = true};
     return kernel;
 }
 

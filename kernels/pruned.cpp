@@ -1,4 +1,5 @@
-#include "kernels/pruned.hpp"
+#include "elastic/engines/pruned_row.hpp"
+#include "kernels/pairwise.hpp"
 
 namespace sketchwarp {
 
@@ -7,7 +8,8 @@ const Kernel& pruned_kernel() {
                                    .summary = "EAPrunedDTW: skips the cells above the cutoff at both ends of a row",
                                    .time = at_most_product_of_lengths,
                                    .space = shorter_length,
-                                   .prepare = prepare_pairwise<PrunedRow>};
+                                   .prepare = prepare_engine<PrunedRow>,
+                                   .any_measure = true};
     return kernel;
 }
 

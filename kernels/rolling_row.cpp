@@ -1,4 +1,5 @@
-#include "kernels/rolling_row.hpp"
+#include "elastic/engines/rolling_row.hpp"
+#include "kernels/pairwise.hpp"
 
 namespace sketchwarp {
 
@@ -7,7 +8,8 @@ const Kernel& rolling_row_kernel() {
                                    .summary = "Every cell, keeping one row",
                                    .time = product_of_lengths,
                                    .space = shorter_length,
-                                   .prepare = prepare_pairwise<RollingRow<false>>};
+                                   .prepare = prepare_engine<RollingRow<false>>,
+                                   .any_measure = true};
     return kernel;
 }
 
@@ -16,7 +18,8 @@ const Kernel& early_abandon_kernel() {
                                    .summary = "Stops when a whole row passes the cutoff",
                                    .time = at_most_product_of_lengths,
                                    .space = shorter_length,
-                                   .prepare = prepare_pairwise<RollingRow<true>>};
+                                   .prepare = prepare_engine<RollingRow<true>>,
+                                   .any_measure = true};
     return kernel;
 }
 

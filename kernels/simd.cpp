@@ -1,9 +1,11 @@
-// Every cell, one reference a lane: in 16 bits for small integers under mean-abs, and in doubles otherwise.
+// Every cell, with one reference in each lane. DTW between small integers under mean-abs runs in 16 bits, where it is
+// exact unless a sum saturates; such a pair is computed again in doubles, as all other pairs are.
 #include <optional>
 
-#include "kernels/codebook.hpp"
+#include "elastic/engines/lanes.hpp"
 #include "kernels/complexity.hpp"
-#include "kernels/lanes.hpp"
+#include "kernels/filters/codebook.hpp"
+#include "kernels/filters/routines.hpp"
 #include "kernels/registry.hpp"
 
 namespace sketchwarp {
@@ -34,11 +36,9 @@ struct ToMatrix {
 class SimdIndex final : public KernelIndex {
 public:
     SimdIndex(const Dataset& references, const KernelOptions& options)
-        : references_(references),
-          options_(options),
-          routines_(*routines_for<DtwRoutines>(options.isa)),
-          order_(sorted_by_length(references, 0, references.size())) {
-        if (options.cost == Cost::mean_abs && codebook_.emplace(references).holds_integers()) pack();
+        : references_(references), options_(options), order_(sorted_by_length(references, 0, references.size())) {
+        if (!options.measure.is_dtw() || options.cost != Cost::mean_abs) return;
+        if (codebook_.emplace(references).holds_integers()) pack();
     }
 
     void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
@@ -63,7 +63,7 @@ private:
             codebook_->encode_references(reference.values, codes.data());
             for (std::size_t at = 0; at < reference.values.size(); ++at) values[at * stride] = codes[at] >> shift;
         };
-        packed_.emplace(std::move(lengths), lanes_of<Code>(routines_), std::vector<Code>(references_.dimensions()),
+        packed_.emplace(std::move(lengths), lanes_of<Code>(options_.isa), std::vector<Code>(references_.dimensions()),
                         write);
     }
 
@@ -89,7 +89,7 @@ private:
             }
         }
 
-        DoubleLanes doubles(routines_, references_, options_);
+        DoubleLanes doubles(references_, options_);
         if (!narrow.empty()) scan_narrow(narrow, share, sink, work);
         for (const NarrowQuery& query : narrow)
             scan_wide(doubles, query.saturated, {}, queries, {&query.index, 1}, sink, work);
@@ -99,15 +99,16 @@ private:
 
     /// Each block meets all the queries while it is in cache.
     void scan_narrow(std::span<NarrowQuery> queries, Share share, auto sink, Work& work) const {
-        LaneSweeper<Code> sweeper(routines_, routines_.sweep_codes, options_, references_.dimensions());
+        LaneSweeper<Code> sweeper(routines_for<FilterRoutines>(options_.isa)->sweep_codes, options_,
+                                  references_.dimensions());
         for (std::size_t b = share.index; b < packed_->size(); b += share.count) {
             const Block<Code>& block = (*packed_)[b];
             const std::size_t* const indices = &order_[b * sweeper.lanes()];
             for (NarrowQuery& query : queries) {
-                const auto threshold = static_cast<Code>(std::min<double>(sink.cutoff(query.index), far<Code>));
+                const auto threshold = static_cast<Code>(std::min<double>(sink.cutoff(query.index), unreachable<Code>));
                 sweeper.set_query(query.words.data(), query.words.size() / references_.dimensions());
                 for (const auto [lane, value] : sweeper.sweep(block, threshold, Pruning::none, work)) {
-                    if (value == far<Code>)
+                    if (value == unreachable<Code>)
                         query.saturated.push_back(indices[lane]);
                     else
                         sink.put(query.index, indices[lane], value);
@@ -139,7 +140,6 @@ private:
 
     const Dataset& references_;
     KernelOptions options_;
-    const DtwRoutines& routines_;
     std::vector<std::size_t> order_;
     std::optional<Codebook> codebook_;
     std::optional<PackedBlocks<Code>> packed_;
@@ -154,11 +154,12 @@ std::unique_ptr<KernelIndex> prepare_simd(const Dataset& references, const Kerne
 
 const Kernel& simd_kernel() {
     static constexpr Kernel kernel{.name = "simd",
-                                   .summary = "Every cell, one reference a lane, in 16 bits where the data allow",
+                                   .summary = "Every cell, one reference in each lane, in 16 bits where the data allow",
                                    .time = product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare_simd};
+                                   .prepare = prepare_simd,
+                                   .any_measure = true};
     return kernel;
 }
 

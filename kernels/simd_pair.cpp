@@ -1,27 +1,13 @@
-#include "kernels/pruned.hpp"
+#include "elastic/engines/strips.hpp"
+#include "kernels/pairwise.hpp"
 #include "kernels/registry.hpp"
-#include "kernels/strip_dtw.hpp"
 
 namespace sketchwarp {
 namespace {
 
-struct Strips {
-    StripDtw dtw;
-
-    static Strips for_options(const KernelOptions& options) {
-        return {StripDtw(*routines_for<DtwRoutines>(options.isa), options.cost)};
-    }
-
-    double operator()(const Pair& pair, auto /*cost*/, Work& work) {
-        const double distance = dtw.distance(pair, work);
-        note_bytes(work, dtw.bytes());
-        return distance <= pair.cutoff ? distance : infinity;
-    }
-};
-
 std::unique_ptr<KernelIndex> prepare_simd_pair(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
-    return prepare_pairwise<Strips>(references, options);
+    return prepare_engine<Strips>(references, options, options.isa);
 }
 
 }  // namespace
@@ -32,7 +18,8 @@ const Kernel& simd_pair_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare_simd_pair};
+                                   .prepare = prepare_simd_pair,
+                                   .any_measure = true};
     return kernel;
 }
 

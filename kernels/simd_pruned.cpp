@@ -1,6 +1,10 @@
-// The pruned search: a box filter over every reference, then a 16-bit filter and exact DTW over what is left.
+// The pruned search for DTW. A filter computes a cheap value that cannot exceed the distance, and drops the reference
+// if even that is above the cutoff. Every reference meets the box filter, its survivors the code filter, and theirs
+// exact DTW. A filter only ever drops, so the answers are those of exact DTW on all the references.
 #include <cmath>
 
+#include "elastic/path_sum.hpp"
+#include "kernels/complexity.hpp"
 #include "kernels/filters/box_filter.hpp"
 #include "kernels/filters/refiner.hpp"
 #include "kernels/registry.hpp"
@@ -8,7 +12,7 @@
 namespace sketchwarp {
 namespace {
 
-/// About as many sketches as have their boxes fit a core's second-level cache.
+/// The boxes of about this many sketches fit a core's second-level cache.
 constexpr std::size_t largest_chunk = 10240;
 
 /// `T` is the lane of the box filter.
@@ -18,13 +22,13 @@ public:
     PrunedIndex(const Dataset& references, const KernelOptions& options, Codebook codebook, std::size_t box_width)
         : references_(references),
           options_(options),
-          routines_(*routines_for<DtwRoutines>(options.isa)),
+          recurrence_(Recurrence::of(options.distance(), references.dimensions())),
           codebook_(std::move(codebook)),
           box_width_(box_width) {
         const std::size_t count = (references.size() + largest_chunk - 1) / largest_chunk;
         for (std::size_t c = 0; c < count; ++c) {
             Chunk chunk(references, references.size() * c / count, references.size() * (c + 1) / count, codebook_);
-            PackedBlocks<T> boxes = pack_boxes<T>(chunk, references.dimensions(), box_width, lanes_of<T>(routines_));
+            PackedBlocks<T> boxes = pack_boxes<T>(chunk, references.dimensions(), box_width, lanes_of<T>(options.isa));
             parts_.push_back({std::move(chunk), std::move(boxes)});
         }
     }
@@ -33,8 +37,8 @@ public:
                 Work& work) const override {
         Searcher searcher{*this,
                           work,
-                          {routines_, codebook_, options_, references_.dimensions(), box_width_},
-                          {routines_, references_, codebook_, options_, work}};
+                          {codebook_, options_, references_.dimensions(), box_width_},
+                          {references_, codebook_, options_, work}};
         for (const Part& part : parts_) {
             searcher.blocks.clear();
             for (std::size_t b = share.index; b < part.boxes.size(); b += share.count) searcher.blocks.push_back(b);
@@ -91,6 +95,7 @@ private:
             refiner.settle(refiner.settle_promising(candidates));
         }
 
+        /// The blocks nearest to the query in length, which are the likeliest to hold near references.
         std::span<std::size_t> choose_pilot(const Part& part, Series query, std::size_t k) {
             constexpr std::size_t fewest_references = 1024;
             const std::size_t count = std::min(std::max(fewest_references, 8 * k) / boxes.lanes(), blocks.size());
@@ -101,14 +106,15 @@ private:
                                              count);
         }
 
-        /// The k-th least cost of a few straight paths, which the k-th distance cannot exceed.
+        /// A first cutoff. No distance exceeds the cost of its straight path, so the k-th least distance is at most the
+        /// k-th least of a few such costs.
         double ceiling(const Part& part, std::span<const std::size_t> pilot, Series query, std::size_t k) const {
             std::vector<double> costs;
             const std::size_t wanted = k + pilot.size() * boxes.lanes() / 256;
             for (const std::size_t b : pilot) {
                 for (std::size_t lane = 0; lane < part.boxes[b].used_lanes && costs.size() < wanted; ++lane) {
                     const Series reference = index.references_[part.chunk.index(b * boxes.lanes() + lane)];
-                    costs.push_back(straight_path_cost(query, reference, index.options_.cost));
+                    costs.push_back(straight_path_sum(query, reference, index.recurrence_));
                 }
             }
             if (costs.size() < k) return infinity;
@@ -125,7 +131,7 @@ private:
 
     const Dataset& references_;
     KernelOptions options_;
-    const DtwRoutines& routines_;
+    Recurrence recurrence_;
     Codebook codebook_;
     std::size_t box_width_;
     std::vector<Part> parts_;
@@ -145,7 +151,7 @@ std::unique_ptr<KernelIndex> prepare_simd_pruned(const Dataset& references, cons
 
     const std::size_t mean_length = references.points() / references.size();
     const std::size_t width = box_width(mean_length, references.dimensions());
-    // Rounding loses up to a unit a term, and a lane of 8 bits has only 255 to lose.
+    // Rounding loses up to one unit in each term of a sum, and a lane of 8 bits has only 255 to lose.
     constexpr std::size_t most_narrow_terms = 128;
     if (options.cost != Cost::squared && box_count(mean_length, width) * references.dimensions() <= most_narrow_terms) {
         return std::make_unique<PrunedIndex<std::uint8_t>>(references, options, std::move(codebook), width);

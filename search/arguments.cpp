@@ -5,13 +5,23 @@
 
 namespace sketchwarp {
 
-KernelOptions resolve(const Options& options, Cost default_cost) {
-    return {options.cost.value_or(default_cost), options.window, choose_isa(options.isa)};
+KernelOptions resolve(const Options& options, Dataset::Kind first, Dataset::Kind second) {
+    const auto [measure, cost, window] = Distance::of(options, first, second);
+    return {cost, window, choose_isa(options.isa), measure, options.expected_k};
 }
 
-void require_valid_k(std::size_t k, std::size_t references) {
+void require_measure(const Kernel& kernel, const ElasticMeasure& measure) {
+    if (kernel.any_measure || measure.is_dtw()) return;
+    std::string others;
+    for (const Kernel* other : kernels()) {
+        if (other->any_measure) others.append(others.empty() ? "" : ", ").append(other->name);
+    }
+    fail<UsageError>("the kernel {} computes only dtw; for {} use one of {}", kernel.name, measure.name(), others);
+}
+
+void require_valid_k(std::size_t k, std::size_t references, std::string_view what) {
     if (k == 0) fail<UsageError>("k must be at least 1");
-    if (k > references) fail<UsageError>("k = {} is more than the {} references", k, references);
+    if (k > references) fail<UsageError>("k = {} is more than the {} {}", k, references, what);
 }
 
 void require_same_dimensions(std::size_t first, std::size_t second) {

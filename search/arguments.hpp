@@ -7,11 +7,15 @@
 
 namespace sketchwarp {
 
-/// Throws UsageError for an instruction set that this CPU lacks.
-KernelOptions resolve(const Options& options, Cost default_cost);
+/// For comparing series of these kinds. Throws UsageError for an instruction set that this CPU lacks.
+KernelOptions resolve(const Options& options, Dataset::Kind first = Dataset::Kind::series,
+                      Dataset::Kind second = Dataset::Kind::series);
 
-/// Throws UsageError unless 1 <= k <= references.
-void require_valid_k(std::size_t k, std::size_t references);
+/// Throws UsageError, and names the kernels that can, if this one cannot compute the measure.
+void require_measure(const Kernel& kernel, const ElasticMeasure& measure);
+
+/// Throws UsageError unless 1 <= k <= references. `what` is their name in the message.
+void require_valid_k(std::size_t k, std::size_t references, std::string_view what = "references");
 
 /// Throws Error if they differ.
 void require_same_dimensions(std::size_t first, std::size_t second);

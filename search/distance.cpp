@@ -3,26 +3,18 @@
 #include <cmath>
 
 #include "core/fail.hpp"
-#include "kernels/pruned.hpp"
-#include "kernels/strip_dtw.hpp"
+#include "elastic/engines/path.hpp"
+#include "elastic/overflow.hpp"
+#include "elastic/path_sum.hpp"
+#include "elastic/point_cost.hpp"
+#include "kernels/auto.hpp"
 #include "search/arguments.hpp"
-#include "search/overflow.hpp"
 
 namespace sketchwarp {
 namespace {
 
-/// The sum of point costs, or any value above the cutoff.
-double fastest_sum(Pair pair, const KernelOptions& options, const Progress& progress) {
-    Work work;
-    const DtwRoutines* const routines = routines_for<DtwRoutines>(options.isa);
-    if (routines == nullptr || !strips_pay(pair.band)) {
-        return with_point_cost(options.cost, pair.a.dimensions,
-                               [&](auto cost) { return PrunedRow()(pair, cost, work); });
-    }
-    return StripDtw(*routines, options.cost).distance(pair, work, progress);
-}
-
 double sum_by_kernel(const Kernel& kernel, Series a, Series b, const KernelOptions& options) {
+    require_measure(kernel, options.measure);
     Dataset reference(b.dimensions);
     reference.add(b.values);
     double sum = 0;
@@ -35,16 +27,15 @@ double sum_by_kernel(const Kernel& kernel, Series a, Series b, const KernelOptio
 
 double pair_sum(Series a, Series b, std::string_view kernel, const KernelOptions& options, double cutoff,
                 const Progress& progress) {
-    const Pair pair{a, b, Band::of(options.window, a.length(), b.length()), cutoff};
-    const double sum =
-        kernel == "auto" ? fastest_sum(pair, options, progress) : sum_by_kernel(find_kernel(kernel), a, b, options);
+    const double sum = kernel == "auto" ? auto_pair_sum(Pair::of(a, b, options.window, cutoff), options, progress)
+                                        : sum_by_kernel(find_kernel(kernel), a, b, options);
     return sum <= cutoff ? sum : infinity;
 }
 
 double dtw(Series a, Series b, const Options& options, double cutoff, const Progress& progress) {
     require_valid_pair(a, b);
     if (!(cutoff >= 0)) fail<UsageError>("the cutoff must be 0 or more, not {}", cutoff);
-    const KernelOptions resolved = resolve(options, Cost::squared);
+    const KernelOptions resolved = resolve(options);
     const double divide_by = divisor(resolved.cost, a.dimensions);
 
     // A sum whose quotient rounds to the cutoff or below is less than the next double up, times the divisor.
@@ -53,6 +44,16 @@ double dtw(Series a, Series b, const Options& options, double cutoff, const Prog
     // Under a lower cutoff, infinity is the right answer even if the sum overflowed.
     if (std::min(sum, widest_sum) > greatest_sum(resolved.cost)) throw Overflow("series 0", "series 1");
     return sum / divide_by <= cutoff ? sum / divide_by : infinity;
+}
+
+std::vector<PathStep> warping_path(Series a, Series b, const Options& options, const Progress& progress) {
+    require_valid_pair(a, b);
+    const KernelOptions resolved = resolve(options);
+    const Recurrence recurrence = Recurrence::of(resolved.distance(), a.dimensions);
+    std::vector<PathStep> path = best_path(Pair::of(a, b, resolved.window), recurrence, resolved.isa, progress);
+    sum_path(a, b, recurrence, path);
+    for (PathStep& step : path) step.cost /= divisor(resolved.cost, a.dimensions);
+    return path;
 }
 
 }  // namespace sketchwarp

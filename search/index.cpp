@@ -3,54 +3,53 @@
 #include "core/fail.hpp"
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
-#include "kernels/point_cost.hpp"
+#include "elastic/overflow.hpp"
+#include "elastic/point_cost.hpp"
 #include "search/arguments.hpp"
-#include "search/overflow.hpp"
 #include "sketchwarp/search.hpp"
 
 namespace sketchwarp {
 namespace {
 
 /// How a search is cut into tasks: each is one tile of queries against one share of the references.
-struct Plan {
+struct TaskPlan {
     std::size_t tile = 1;
     std::size_t tiles = 1;
     std::size_t shares = 1;
 };
 
-Plan plan_search(std::size_t queries, std::size_t query_points, const Dataset& references, std::size_t threads) {
+TaskPlan plan_search(std::size_t queries, std::size_t query_points, const Dataset& references, std::size_t threads) {
     // A tile reuses references while they are in cache; small tiles even out the threads and keep progress moving.
     constexpr std::size_t largest_tile = 32;
-    constexpr std::size_t tasks_a_thread = 16;
-    constexpr double most_cells_a_task = 5e10;
-    constexpr double fewest_cells_a_share = 1e6;
+    constexpr std::size_t tasks_per_thread = 16;
+    constexpr double most_cells_per_task = 5e10;
+    constexpr double fewest_cells_per_share = 1e6;
 
     const double cells = static_cast<double>(query_points) * static_cast<double>(references.points());
-    const auto long_tasks = static_cast<std::size_t>(cells / most_cells_a_task);
-    const std::size_t tasks = std::max(threads * tasks_a_thread, long_tasks);
-    Plan plan;
+    const auto long_tasks = static_cast<std::size_t>(cells / most_cells_per_task);
+    const std::size_t tasks = std::max(threads * tasks_per_thread, long_tasks);
+    TaskPlan plan;
     plan.tile = std::clamp<std::size_t>(queries / tasks, 1, largest_tile);
     plan.tiles = (queries + plan.tile - 1) / plan.tile;
     // Each share has its own cutoff and so prunes less: split the references only when the queries are too few.
-    const std::size_t wanted = cells > fewest_cells_a_share * static_cast<double>(threads) ? threads : 1;
+    const std::size_t wanted = cells > fewest_cells_per_share * static_cast<double>(threads) ? threads : 1;
     plan.shares = std::min((wanted + plan.tiles - 1) / plan.tiles, references.size());
     return plan;
 }
 
 }  // namespace
 
-Cost default_cost(const Dataset& data) {
-    return data.kind() == Dataset::Kind::sketches ? Cost::mean_abs : Cost::squared;
-}
+Cost default_cost(const Dataset& data) { return Distance::of({}, data.kind()).cost; }
 
 Index::Index(const Dataset& references, const Options& options)
     : Index(references, options, find_kernel(options.kernel)) {}
 
 Index::Index(const Dataset& references, const Options& options, const Kernel& kernel)
     : references_(&references),
-      options_(resolve(options, default_cost(references))),
+      options_(resolve(options, references.kind())),
       threads_(choose_threads(options.threads)) {
     if (references.empty()) fail("there are no references to search");
+    require_measure(kernel, options_.measure);
     prepared_ = kernel.prepare(references, options_);
 }
 
@@ -101,7 +100,7 @@ SearchResult Index::search_sums(std::span<const Series> queries, std::size_t k, 
 
     std::size_t query_points = 0;
     for (const Series& query : queries) query_points += query.length();
-    const Plan plan = plan_search(queries.size(), query_points, *references_, threads_);
+    const TaskPlan plan = plan_search(queries.size(), query_points, *references_, threads_);
 
     // Each share writes its own k neighbours of a query; the slots that a small share leaves empty sort last.
     const std::size_t slots = plan.shares * k;

@@ -4,13 +4,12 @@
 #include "core/fail.hpp"
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
-#include "kernels/lanes.hpp"
-#include "kernels/point_cost.hpp"
-#include "kernels/registry.hpp"
+#include "elastic/engines/lanes.hpp"
+#include "elastic/overflow.hpp"
+#include "elastic/point_cost.hpp"
+#include "kernels/auto.hpp"
 #include "search/arguments.hpp"
-#include "search/overflow.hpp"
 #include "sketchwarp/dtw.hpp"
-#include "sketchwarp/search.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -33,10 +32,10 @@ public:
     }
 
 private:
-    /// With every distance wanted there is nothing to filter, and a few columns would leave most lanes idle.
     static const Kernel& kernel_for(const Dataset& data, const Options& options) {
-        if (options.kernel != "auto") return find_kernel(options.kernel);
-        return data.size() < 8 && data.points() >= 64 * data.size() ? simd_pair_kernel() : simd_kernel();
+        const Kernel& kernel = options.kernel == "auto" ? auto_kernel_for_matrix(data) : find_kernel(options.kernel);
+        require_measure(kernel, options.measure);
+        return kernel;
     }
 
     std::unique_ptr<const KernelIndex> index_;
@@ -59,16 +58,16 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
                      const Progress& progress) {
     require_same_dimensions(a.dimensions(), b.dimensions());
     if (a.empty() || b.empty()) return;
-    const KernelOptions resolved = resolve(options, default_cost(a.kind() == Dataset::Kind::sketches ? a : b));
+    const KernelOptions resolved = resolve(options, a.kind(), b.kind());
     const Columns columns(b, options, resolved);
     const std::vector<Series> rows = views_of(a);
 
-    // Each round fills a tile of rows for each of a few tasks a thread, and hands them over in order.
-    constexpr std::size_t cells_a_tile = std::size_t{1} << 16;
+    // Each round fills a tile of rows for each of a few tasks per thread, and hands them over in order.
+    constexpr std::size_t cells_per_tile = std::size_t{1} << 16;
     const std::size_t threads = choose_threads(options.threads);
     const std::size_t tasks = threads == 1 ? 1 : 4 * threads;
     const std::size_t tile =
-        std::clamp<std::size_t>(std::min(cells_a_tile / b.size(), a.size() / tasks), 1, largest_tile);
+        std::clamp<std::size_t>(std::min(cells_per_tile / b.size(), a.size() / tasks), 1, largest_tile);
     std::vector<double> distances(std::min(tile * tasks, a.size()) * b.size());
     for (std::size_t done = 0; done < a.size();) {
         const std::size_t count = std::min(tile * tasks, a.size() - done);
@@ -89,7 +88,7 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
 void distance_matrix(const Dataset& data, const Options& options, const RowSink& sink, const Progress& progress) {
     const std::size_t size = data.size();
     if (size == 0 || size > most_cells_in_memory / size) return distance_matrix(data, data, options, sink, progress);
-    const KernelOptions resolved = resolve(options, default_cost(data));
+    const KernelOptions resolved = resolve(options, data.kind());
 
     // In order of length, each slab of columns meets the rows up to its own end; the rest is mirrored.
     const std::vector<std::size_t> order = sorted_by_length(data, 0, size);

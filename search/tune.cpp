@@ -12,10 +12,11 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "kernels/point_cost.hpp"
+#include "elastic/engines/path.hpp"
+#include "elastic/overflow.hpp"
+#include "elastic/path_sum.hpp"
 #include "search/arguments.hpp"
 #include "search/distance.hpp"
-#include "search/overflow.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -44,6 +45,12 @@ std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& da
     return sorted;
 }
 
+/// How each pair is compared at the present window.
+struct PairSettings {
+    std::string_view kernel;
+    KernelOptions options;
+};
+
 /// What is known of one reference's distances to the others.
 class Shortlist {
 public:
@@ -60,11 +67,11 @@ public:
     Shortlist() = default;
 
     /// The k nearest at a window no wider than the last, or none if the list no longer proves which they are.
-    std::vector<Neighbour> nearest(const Dataset& data, std::size_t k, const Options& options) {
+    std::vector<Neighbour> nearest(const Dataset& data, std::size_t k, const PairSettings& settings) {
         NeighbourQueue queue(k);
         for (Entry& entry : entries_) {
             if (entry.known.distance > queue.cutoff()) break;
-            update(entry, data[self_], data[entry.known.index], options);
+            update(entry, data[self_], data[entry.known.index], settings);
             if (entry.known <= beyond_) queue.offer(entry.known);
         }
         std::erase_if(entries_, [&](const Entry& entry) { return entry.known > beyond_; });
@@ -81,34 +88,31 @@ private:
         bool slack = true;
     };
 
-    void update(Entry& entry, Series a, Series b, const Options& options) const {
+    void update(Entry& entry, Series a, Series b, const PairSettings& settings) const {
+        const auto& [kernel, options] = settings;
         const std::size_t radius = options.window.radius(a.length(), b.length());
         if (radius >= entry.radius) return;
         if (std::exchange(entry.slack, false)) {
             entry.radius = std::min(entry.radius, radius_that_keeps(entry.known.distance, a, b, options));
             if (radius >= entry.radius) return;
         }
-        const double distance = pair_sum(a, b, options.kernel, resolve(options, *options.cost), beyond_.distance);
+        const double distance = pair_sum(a, b, kernel, options, beyond_.distance);
         entry = {{distance, entry.known.index}, radius, distance == entry.known.distance};
     }
 
     /// The radius of the best path in the options' window, if that path's sum is the distance to the last bit.
-    static std::size_t radius_that_keeps(double distance, Series a, Series b, const Options& options) {
+    static std::size_t radius_that_keeps(double distance, Series a, Series b, const KernelOptions& options) {
         constexpr std::size_t no_radius = std::numeric_limits<std::size_t>::max();
-        if (distance > greatest_sum(*options.cost)) return no_radius;
+        if (distance > greatest_sum(options.cost)) return no_radius;
         const std::size_t shorter = std::min(a.length(), b.length());
-        const std::vector<PathStep> path = warping_path(a, b, options);
+        const Recurrence recurrence = Recurrence::of(options.distance(), a.dimensions);
+        std::vector<PathStep> path = best_path(Pair::of(a, b, options.window), recurrence, options.isa);
         std::size_t radius = 0;
         for (const PathStep& step : path) {
             const std::size_t slack = (step.i > step.j ? a.length() : b.length()) - shorter;
             radius = std::max(radius + slack, std::max(step.i, step.j) - std::min(step.i, step.j)) - slack;
         }
-        const double sum = with_point_cost(*options.cost, a.dimensions, [&](auto cost) {
-            double total = 0;
-            for (const PathStep& step : path) total += cost(a.point(step.i), b.point(step.j));
-            return total;
-        });
-        return sum == distance ? radius : no_radius;
+        return sum_path(a, b, recurrence, path) == distance ? radius : no_radius;
     }
 
     std::size_t self_ = 0;
@@ -122,9 +126,7 @@ private:
 class LeaveOneOut {
 public:
     LeaveOneOut(const Dataset& data, std::size_t k, const Options& options)
-        : data_(data), k_(k), options_(options), lists_(data.size()), nearest_(data.size()) {
-        options_.cost = options.cost.value_or(default_cost(data));
-    }
+        : data_(data), k_(k), options_(options), lists_(data.size()), nearest_(data.size()) {}
 
     void narrow_to(const Window& window, bool is_last, const Progress& progress) {
         options_.window = window;
@@ -134,6 +136,7 @@ public:
         if (unsettled.empty()) return;
         // Spare neighbours make this search slower, and later ones rarer.
         const std::size_t listed = std::min(is_last ? k_ + 1 : 2 * k_ + 10, data_.size());
+        options_.expected_k = listed;
         const SearchResult found = Index(data_, options_).search_sums(data_.select(unsettled), listed, progress);
         for (std::size_t i = 0; i < unsettled.size(); ++i) {
             lists_[unsettled[i]] = Shortlist(data_, unsettled[i], found.of(i), window);
@@ -142,9 +145,10 @@ public:
     }
 
     std::size_t errors(std::size_t k, const Classes& classes, Vote vote) const {
+        const double greatest = greatest_sum(Distance::of(options_, data_.kind()).cost);
         std::size_t count = 0;
         for (std::size_t i = 0; i < data_.size(); ++i) {
-            if (const auto [sum, other] = nearest_[i][k - 1]; sum > greatest_sum(*options_.cost))
+            if (const auto [sum, other] = nearest_[i][k - 1]; sum > greatest)
                 throw Overflow(fmt::format("reference {}", i), fmt::format("reference {}", other));
             if (winner(std::span(nearest_[i]).first(k), classes, vote) != classes.of[i]) ++count;
         }
@@ -154,10 +158,9 @@ public:
 private:
     /// Leaves only those whose lists do not prove their neighbours.
     void settle(std::vector<std::size_t>& references) {
-        Options alone = options_;
-        alone.threads = 1;
+        const PairSettings settings{options_.kernel, resolve(options_, data_.kind())};
         parallel_for(references.size(), options_.threads, [&](std::size_t task, std::size_t) {
-            nearest_[references[task]] = lists_[references[task]].nearest(data_, k_, alone);
+            nearest_[references[task]] = lists_[references[task]].nearest(data_, k_, settings);
         });
         std::erase_if(references, [&](std::size_t i) { return !nearest_[i].empty(); });
     }
@@ -182,10 +185,7 @@ Tuning tune(const Dataset& references, const Grid& grid, const Options& options,
     if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
     const std::set<std::size_t, std::greater<>> ks(grid.ks.begin(), grid.ks.end());
     const std::size_t largest_k = *ks.begin();
-    if (ks.contains(0)) fail<UsageError>("k must be at least 1");
-    if (largest_k >= references.size()) {
-        fail<UsageError>("k = {} is more than the {} other references", largest_k, references.size() - 1);
-    }
+    for (const std::size_t k : ks) require_valid_k(k, references.size() - 1, "other references");
     const Classes classes = classes_of_references(references);
     const std::vector<Window> windows = nested(grid.windows, references);
 

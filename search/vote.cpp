@@ -46,9 +46,17 @@ std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Cla
     return shares;
 }
 
+std::vector<std::size_t> ranked_classes(std::span<const double> shares) {
+    std::vector<std::size_t> ranking;
+    for (std::size_t position = 0; position < shares.size(); ++position) {
+        if (shares[position] > 0) ranking.push_back(position);
+    }
+    std::ranges::sort(ranking, {}, [&](std::size_t position) { return std::pair(-shares[position], position); });
+    return ranking;
+}
+
 std::size_t winner(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {
-    const std::vector<double> shares = vote_shares(neighbours, classes, vote);
-    return std::ranges::max_element(shares) - shares.begin();
+    return ranked_classes(vote_shares(neighbours, classes, vote)).front();
 }
 
 std::vector<std::string> predict(const SearchResult& result, std::size_t k, const Classes& classes, Vote vote) {

@@ -1,1 +1,1 @@
-sketchwarp_module(vision sketchwarp_kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
+sketchwarp_module(vision sketchwarp_simd sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)

@@ -1,6 +1,6 @@
 #include "vision/scanner.hpp"
 
-#include "kernels/dispatch.hpp"
+#include "simd/dispatch.hpp"
 #include "vision/tiled_scan.hpp"
 
 namespace sketchwarp::vision {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/aligned_buffer.hpp"
+#include "simd/aligned_buffer.hpp"
 #include "sketchwarp/isa.hpp"
 #include "vision/placement.hpp"
 #include "vision/pyramid.hpp"

@@ -5,6 +5,7 @@
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
+#include "elastic/overflow.hpp"
 #include "sketchwarp/dtw.hpp"
 
 namespace sketchwarp::cli {
@@ -22,9 +23,11 @@ struct Side {
         }
         return select_series(data, index.value_or(0), path);
     }
+
+    std::string name() const { return fmt::format("series {} of {}", index.value_or(0), path.string()); }
 };
 
-struct Distance {
+struct DistanceJob {
     Side a;
     Side b;
     double cutoff = infinity;
@@ -49,7 +52,7 @@ struct Distance {
         table.declare(arguments);
     }
 
-    void run() {
+    void run() try {
         picture.check_ending();
         const DatasetPair pair = data.read(a.path, b.path, features.comparison());
         const Dataset first = a.choose(pair.references, "-i");
@@ -78,13 +81,15 @@ struct Distance {
         Options used = operands.options;
         used.threads = 1;
         note(fmt::format("{} and {} points: {}", x.length(), y.length(), describe(used)));
+    } catch (const Overflow&) {
+        throw Overflow(a.name(), b.name());
     }
 };
 
 }  // namespace
 
 Command distance_command() {
-    return {"distance", "Give the DTW distance of two series, or their warping path", declare_job<Distance>};
+    return {"distance", "Give the DTW distance of two series, or their warping path", declare_job<DistanceJob>};
 }
 
 }  // namespace sketchwarp::cli

@@ -17,6 +17,8 @@ constexpr std::string_view page =
 #include "page.inc"
     ;
 
+constexpr std::size_t default_k = 5;
+
 std::vector<HttpRoute> routes(const Recogniser& recogniser, std::size_t usual_k) {
     const auto describe = [&recogniser, usual_k](const HttpRequest&) { return recogniser.describe(usual_k); };
     const auto recognise = [&recogniser, usual_k](const HttpRequest& request) {
@@ -52,10 +54,11 @@ struct ServeJob {
         constexpr std::size_t references_worth_threads = 100'000;
         const Input input = read_references();
         if (options.threads == 0 && input.dataset.size() < references_worth_threads) options.threads = 1;
+        options.expected_k = k.value_or(default_k);
         const Operands operands = features.prepare(input.dataset, input.dataset, options);
         const Recogniser recogniser(input, operands, features.features(), vote);
         const std::size_t most = recogniser.most_neighbours();
-        const std::size_t usual_k = k.value_or(std::min<std::size_t>(5, most));
+        const std::size_t usual_k = k.value_or(std::min(default_k, most));
         if (usual_k == 0 || usual_k > most) fail<UsageError>("k must be from 1 to {}", most);
 
         const std::string summary =

@@ -76,10 +76,9 @@ struct TuneJob {
             table.add({trial.window.text(), trial.k, trial.errors, total, best ? 1 : 0});
         }
         table.finish();
-        note(fmt::format("best: --window {} -k {}, with {} errors of {} (features {}, cost {}, {} vote)",
+        note(fmt::format("best: --window {} -k {}, with {} errors of {} (features {}, {}, {} vote)",
                          tuning.best.window.text(), tuning.best.k, tuning.best.errors, total,
-                         features.features().text(), name_of(operands.options.cost.value_or(Cost::squared)),
-                         name_of(grid.vote)));
+                         features.features().text(), describe_measure(operands.options), name_of(grid.vote)));
         if (!plot_path.empty()) {
             write_file(plot_path, plots::render(plots::tuning_figure(tuning, operands.references), plot_format));
         }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -63,14 +62,8 @@ std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const 
     const Drawing drawing = conformed(read_drawing(ndjson));
     Dataset query(2, Dataset::Kind::sketches);
     add_drawing(query, drawing);
-    const std::vector<Neighbour> neighbours = index_.search(features_.apply(query)[0], k);
-    if (neighbours.back().distance == infinity) fail("the distances overflow");
-
-    const std::vector<double> shares = vote_shares(neighbours, classes_, vote_);
-    std::vector<std::size_t> ranking(shares.size());
-    std::iota(ranking.begin(), ranking.end(), 0);
-    std::erase_if(ranking, [&](std::size_t i) { return shares[i] == 0; });
-    std::ranges::stable_sort(ranking, std::greater(), [&](std::size_t i) { return shares[i]; });
+    const SearchResult found = index_.search(features_.apply(query), k);
+    const std::vector<double> shares = vote_shares(found.sums_of(0), classes_, vote_);
     const auto vote_json = [&](std::size_t i) {
         return Json::object({{"label", classes_.names[i]}, {"share", shares[i]}});
     };
@@ -80,8 +73,8 @@ std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const 
                              {"distance", neighbour.distance},
                              {"drawing", drawing_json(drawing_of(sketches_, neighbour.index))}});
     };
-    return Json::object({{"votes", Json::array(ranking, vote_json)},
-                         {"neighbours", Json::array(neighbours, neighbour_json)},
+    return Json::object({{"votes", Json::array(ranked_classes(shares), vote_json)},
+                         {"neighbours", Json::array(found.neighbours, neighbour_json)},
                          {"drawing", drawing_json(drawing)}})
         .text();
 }

@@ -7,9 +7,9 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "elastic/band.hpp"
 #include "harness/oracle.hpp"
 #include "harness/workload.hpp"
-#include "kernels/band.hpp"
 #include "plots/search_figures.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/vote.hpp"

@@ -1,5 +1,6 @@
 // DTW between given series. The distance is the least sum of point costs over paths from the first pair of points to
-// the last, by steps right, up or diagonal, each of weight 1. No root is taken.
+// the last, by steps right, up or diagonal, each of weight 1. No root is taken. `Options::measure` puts another
+// measure in its place.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +24,7 @@ double dtw(Series a, Series b, const Options& options = {}, double cutoff = infi
 struct PathStep {
     std::size_t i = 0;
     std::size_t j = 0;
+    /// That of the two points, plus what the measure charges for the step to them.
     double cost = 0;
 };
 

@@ -38,6 +38,10 @@ struct KernelOptions {
     Cost cost = Cost::squared;
     Window window{};
     Isa isa = Isa::scalar;
+    ElasticMeasure measure{};
+    std::size_t expected_k = 1;
+
+    Distance distance() const { return {measure, cost, window}; }
 };
 
 /// One of `count` shares into which an index divides its references, as it sees fit.
@@ -59,7 +63,7 @@ public:
     /// Writes the distance from query q to reference r at `distances[q * N + r]`. By default, a search with k = N.
     virtual void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const;
 
-    /// The memory that the index holds beside the references.
+    /// The memory that the index holds now, beside the references.
     virtual std::size_t bytes() const = 0;
 };
 
@@ -82,6 +86,8 @@ struct Kernel {
     bool vectorised = false;
     /// The references are not empty, and outlive the index.
     std::unique_ptr<KernelIndex> (*prepare)(const Dataset& references, const KernelOptions& options) = nullptr;
+    /// Whether it computes every measure. Otherwise it computes DTW, and is refused for the others.
+    bool any_measure = false;
 };
 
 /// Every kernel, the oracle `naive` first and `auto` last.

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "sketchwarp/dataset.hpp"
 #include "sketchwarp/isa.hpp"
 
 namespace sketchwarp {
@@ -52,9 +55,40 @@ private:
     std::uint64_t amount_ = 0;
 };
 
-/// What every DTW call takes. Only the cost and the window affect results.
+/// Which elastic measure compares two series, with its parameters.
+class ElasticMeasure {
+public:
+    static constexpr std::size_t most_parameters = 1;
+
+    /// DTW.
+    ElasticMeasure() = default;
+
+    /// Reads a name, then any numbers that replace its defaults, each after a colon: "dtw", "adtw" or "adtw:0.5".
+    /// Throws UsageError.
+    static ElasticMeasure parse(std::string_view text);
+
+    /// Of every measure, DTW first.
+    static std::vector<std::string_view> names();
+
+    std::string_view name() const;
+    /// The text that `parse` reads back, with every parameter.
+    std::string text() const;
+
+    /// Its position in `names()`.
+    std::size_t rule() const { return rule_; }
+    bool is_dtw() const { return rule_ == 0; }
+    double parameter(std::size_t position) const { return parameters_[position]; }
+
+    bool operator==(const ElasticMeasure&) const = default;
+
+private:
+    std::size_t rule_ = 0;
+    std::array<double, most_parameters> parameters_{};
+};
+
+/// What every DTW call takes. Only the measure, the cost and the window affect results.
 struct Options {
-    /// By default mean-abs for sketches, and squared for other series.
+    /// By default squared, but mean-abs for DTW between sketches.
     std::optional<Cost> cost{};
     Window window{};
     std::string kernel = "auto";
@@ -62,6 +96,20 @@ struct Options {
     std::optional<Isa> isa{};
     /// 0 means every core.
     std::size_t threads = 0;
+    ElasticMeasure measure{};
+    /// The k that an `Index` will be asked for, so that `auto` builds what suits it. Any other k works too.
+    std::size_t expected_k = 1;
+};
+
+/// All that defines the distance between two series, with no default left open.
+struct Distance {
+    ElasticMeasure measure{};
+    Cost cost = Cost::squared;
+    Window window{};
+
+    /// What the options mean for comparing series of these two kinds. Every default is decided here.
+    static Distance of(const Options& options, Dataset::Kind first = Dataset::Kind::series,
+                       Dataset::Kind second = Dataset::Kind::series);
 };
 
 }  // namespace sketchwarp

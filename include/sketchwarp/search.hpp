@@ -1,4 +1,4 @@
-// Exact k-nearest-neighbour search by DTW.
+// Exact k-nearest-neighbour search by DTW or another elastic measure.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@
 
 namespace sketchwarp {
 
-/// Mean-abs for sketches, squared for other series.
+/// DTW's: mean-abs for sketches, squared for other series.
 Cost default_cost(const Dataset& data);
 
 struct SearchResult {

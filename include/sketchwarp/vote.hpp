@@ -36,7 +36,10 @@ Classes classes_of_references(const Dataset& references);
 std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Classes& classes,
                                 Vote vote = Vote::majority);
 
-/// The position in `classes.names` of the class with the largest share. A tie goes to the lowest label.
+/// The positions of the classes that have a share, the largest first. A tie goes to the lowest label.
+std::vector<std::size_t> ranked_classes(std::span<const double> shares);
+
+/// The position in `classes.names` of the class that ranks first.
 std::size_t winner(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote = Vote::majority);
 
 /// The label that the k nearest neighbours give each query. Throws UsageError unless 1 <= k <= result.k.

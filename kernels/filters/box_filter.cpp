@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "kernels/filters/routines.hpp"
+
 namespace sketchwarp {
 namespace {
 
@@ -55,7 +57,7 @@ void for_each_side(const Value* values, std::size_t length, auto dimensions, aut
 }
 
 template <class T>
-typename LaneSweeper<T>::Routine box_routine(const DtwRoutines& routines) {
+typename LaneSweeper<T>::Routine box_routine(const FilterRoutines& routines) {
     if constexpr (sizeof(T) == 1)
         return routines.sweep_narrow_boxes;
     else
@@ -69,9 +71,9 @@ PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size
     std::vector<std::uint32_t> counts;
     counts.reserve(chunk.size());
     for (const std::uint32_t length : chunk.lengths()) counts.push_back(box_count(length, width));
-    // A box turned inside out is far from everything.
+    // A box whose low end is the top and whose high end is 0 is far from everything, so padding keeps no column alive.
     std::vector<T> padding;
-    for (std::size_t d = 0; d < dimensions; ++d) padding.insert(padding.end(), {far<T>, 0});
+    for (std::size_t d = 0; d < dimensions; ++d) padding.insert(padding.end(), {unreachable<T>, 0});
 
     const auto write = [&](std::size_t position, T* values, std::size_t stride) {
         const auto high_bits = [](unsigned code) { return code >> (16 - 8 * sizeof(T)); };
@@ -94,47 +96,50 @@ PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size
 }
 
 template <class T>
-BoxFilter<T>::BoxFilter(const DtwRoutines& routines, const Codebook& codebook, const KernelOptions& options,
-                        std::size_t dimensions, std::size_t width)
+BoxFilter<T>::BoxFilter(const Codebook& codebook, const KernelOptions& options, std::size_t dimensions,
+                        std::size_t width)
     : codebook_(codebook),
       options_(options),
       dimensions_(dimensions),
       width_(width),
-      sweeper_(routines, box_routine<T>(routines), options, dimensions) {}
+      sweeper_(box_routine<T>(*routines_for<FilterRoutines>(options.isa)), options, dimensions) {}
 
 template <class T>
 LaneScale BoxFilter<T>::scale_of(unsigned shift) const {
-    return {options_.cost, dimensions_, codebook_.scale() * units_a_code, 0, 0, static_cast<double>(width_ << shift)};
+    return {options_.cost, dimensions_, codebook_.scale() * units_per_code, 0, 0, static_cast<double>(width_ << shift)};
 }
 
 template <class T>
 void BoxFilter<T>::set_cutoff(double cutoff) {
     unsigned shift = 0;
-    while (shift + 2 < bits && scale_of(shift).greatest_value(cutoff) >= far<T>) ++shift;
+    while (shift + 2 < bits && scale_of(shift).greatest_value(cutoff) >= unreachable<T>) ++shift;
     sweeper_.set_shift(shift);
     scale_ = scale_of(shift);
     threshold_ = scale_.template threshold<T>(cutoff);
 }
 
-/// A reference's side x, in whole units, stands for positions from x up to x + spread. The query's box grows to cover
-/// that and its own rounding, so a gap is never more than the true one, and the filter's error e is 0.
+/// Rounding must never widen a gap; then the filter's error, the e of lane_scale.hpp, is 0. A reference's ends are
+/// rounded down, so a high end stored as 7 may really be up to 7 + spread. To make up for that, the query's low ends
+/// are lowered by `spread` and rounded down. Its high ends are rounded up. The spread is 1, or less for integer data,
+/// whose codes are multiples of the scale.
 template <class T>
 void BoxFilter<T>::set_query(Series query) {
     query_length_ = query.length();
-    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * units_a_code, 0.0) : 1;
+    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * units_per_code, 0.0) : 1;
     words_.clear();
     for_each_side(query.values.data(), query_length_, dimensions_, width_, std::identity(),
                   [&](std::size_t d, double low, double high) {
-                      const double top = std::min<double>(codebook_.position(high, d) * units_a_code, far<T>);
+                      const double top = std::min<double>(codebook_.position(high, d) * units_per_code, unreachable<T>);
                       const auto whole = static_cast<T>(top);
                       words_.push_back(
-                          to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_a_code - spread, 0.0))));
+                          to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_per_code - spread, 0.0))));
                       words_.push_back(to_word<T>(whole + (whole < top)));
                   });
     sweeper_.set_query(words_.data(), box_count(query_length_, width_));
 }
 
-/// The points left over put the later boxes of a series as many points behind.
+/// The diagonals of boxes that the band touches. Box b holds the points from b w on, but after the box that took the
+/// points left over it starts later by that many, which is the series' lag.
 template <class T>
 Reach BoxFilter<T>::reach_in_boxes(std::span<const std::uint32_t> lengths) const {
     const Reach reach = reach_of(options_.window, query_length_, lengths);
@@ -153,13 +158,13 @@ void BoxFilter<T>::filter(const Chunk& chunk, const Block<T>& block, std::size_t
         return;
     }
     const Reach reach = reach_in_boxes(chunk.lengths().subspan(first, block.used_lanes));
-    const auto hits = sweeper_.sweep(block, reach, threshold_, pruning_for(block), work);
+    const auto kept = sweeper_.sweep(block, reach, threshold_, pruning_for(block), work);
     const std::size_t before = survivors.size();
-    survivors.resize(before + hits.size());
-    std::ranges::transform(hits, survivors.data() + before, [first, scale = scale_](Hit<T> hit) {
-        return Candidate{scale.least_distance(hit.value), static_cast<std::uint32_t>(first + hit.lane)};
+    survivors.resize(before + kept.size());
+    std::ranges::transform(kept, survivors.data() + before, [first, scale = scale_](LaneResult<T> result) {
+        return Candidate{scale.least_distance(result.value), static_cast<std::uint32_t>(first + result.lane)};
     });
-    work.dropped_by_filter += block.used_lanes - hits.size();
+    work.dropped_by_filter += block.used_lanes - kept.size();
 }
 
 template PackedBlocks<std::uint8_t> pack_boxes(const Chunk&, std::size_t, std::size_t, std::size_t);

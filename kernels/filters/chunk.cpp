@@ -1,6 +1,6 @@
 #include "kernels/filters/chunk.hpp"
 
-#include "kernels/lanes.hpp"
+#include "elastic/engines/lanes.hpp"
 
 namespace sketchwarp {
 

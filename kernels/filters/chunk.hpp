@@ -4,8 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/aligned_buffer.hpp"
-#include "kernels/codebook.hpp"
+#include "elastic/engines/memory.hpp"
+#include "kernels/filters/codebook.hpp"
+#include "simd/aligned_buffer.hpp"
 
 namespace sketchwarp {
 

@@ -2,12 +2,11 @@
 
 namespace sketchwarp {
 
-CodeFilter::CodeFilter(const DtwRoutines& routines, const Codebook& codebook, const KernelOptions& options,
-                       std::size_t dimensions)
-    : routines_(routines),
+CodeFilter::CodeFilter(const Codebook& codebook, const KernelOptions& options, std::size_t dimensions)
+    : routines_(*routines_for<FilterRoutines>(options.isa)),
       codebook_(codebook),
       cost_(options.cost),
-      sweeper_(routines, routines.sweep_codes, options, dimensions) {}
+      sweeper_(routines_.sweep_codes, options, dimensions) {}
 
 void CodeFilter::set_query(Series query) {
     query_ = query;
@@ -25,12 +24,13 @@ LaneScale CodeFilter::scale_of(Gain gain, double terms) const {
 }
 
 std::optional<Gain> CodeFilter::choose_gain(double cutoff, double terms) const {
-    const auto room = [&](Gain gain) { return (far<Code> - 1) / scale_of(gain, terms).greatest_value(cutoff); };
+    // How many times over the cutoff would fit a lane.
+    const auto room = [&](Gain gain) { return (unreachable<Code> - 1) / scale_of(gain, terms).greatest_value(cutoff); };
     if (cost_ == Cost::squared && room({}) >= 1) {
-        // A wrapped difference costs some thousands. The cutoff must stay far below that a term, or wrapping would let
-        // strangers through.
-        constexpr double units_a_term = 128;
-        const double growth = room({}) * std::min(units_a_term * terms / far<Code>, 1.0);
+        // A difference that wrapped around is as good as random, and its square costs some thousands of units. The
+        // cutoff's share for each term must stay far below that, or distant references would pass the filter.
+        constexpr double units_per_term = 128;
+        const double growth = room({}) * std::min(units_per_term * terms / unreachable<Code>, 1.0);
         return Gain{0, static_cast<Code>(std::clamp(std::sqrt(growth), 1.0, 255.0))};
     }
     for (unsigned shift = 1; shift < 16; ++shift) {

@@ -1,25 +1,29 @@
 // The second filter: DTW on every point, in 16-bit lanes.
 //
-// Codes are scaled so that the cutoff nearly fills a lane. For squares they may wrap around, which can only bring two
-// of them closer. Both sides are rounded down, so a difference errs by less than one step of the scaled codes: that is
-// the e of kernels/lane_scale.hpp. Small integers under mean-abs are not scaled at all, and their values are the
-// distances.
+// Claim: its value is within the margin of lane_scale.hpp, where the error e is one step of the scaled codes.
+//
+// Codes are scaled by a gain, so that the cutoff nearly fills a lane and little is lost to rounding. Both points are
+// rounded down to a whole step, so their difference errs by less than one: positions 6.9 and 9.1 give 6 and 9, which
+// differ by 3 where the truth is 2.2. Under the squared cost the gain may multiply, and codes may wrap around. That can
+// only bring two of them closer: 10 and 65,530 then differ by 16.
+//
+// Small integers under mean-abs are not rounded at all, so there the filter's values are the distances.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "elastic/engines/lanes.hpp"
 #include "kernels/filters/chunk.hpp"
-#include "kernels/lane_scale.hpp"
-#include "kernels/lanes.hpp"
+#include "kernels/filters/lane_scale.hpp"
+#include "kernels/filters/routines.hpp"
 
 namespace sketchwarp {
 
 /// One thread's state for the filter.
 class CodeFilter {
 public:
-    CodeFilter(const DtwRoutines& routines, const Codebook& codebook, const KernelOptions& options,
-               std::size_t dimensions);
+    CodeFilter(const Codebook& codebook, const KernelOptions& options, std::size_t dimensions);
 
     std::size_t lanes() const { return sweeper_.lanes(); }
     std::size_t bytes() const { return sweeper_.bytes() + bytes_of(codes_, words_, block_); }
@@ -27,7 +31,7 @@ public:
     void set_query(Series query);
 
     /// Whether, under this cutoff, the bounds that `filter` gives are the distances themselves.
-    bool is_exact(double cutoff) const { return has_offsets_ && cutoff < far<Code>; }
+    bool is_exact(double cutoff) const { return has_offsets_ && cutoff < unreachable<Code>; }
 
     /// Takes up to `lanes()` candidates, and leaves in `survivors` those that may be within the cutoff.
     void filter(const Chunk& chunk, std::span<const Candidate> batch, double cutoff, std::vector<Candidate>& survivors,
@@ -41,7 +45,7 @@ private:
     std::optional<Gain> choose_gain(double cutoff, double terms) const;
     void scale_query(Gain gain, bool exact);
 
-    const DtwRoutines& routines_;
+    const FilterRoutines& routines_;
     const Codebook& codebook_;
     Cost cost_;
     LaneSweeper<Code> sweeper_;

@@ -10,9 +10,9 @@ void sort_by_bound(std::span<Candidate> candidates) { std::ranges::sort(candidat
 std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_t count, double cutoff,
                                      std::vector<Candidate>& least) {
     constexpr std::size_t bins = 128;
-    const double bins_a_unit = std::min((bins - 1) / cutoff, 1e300);
+    const double bins_per_unit = std::min((bins - 1) / cutoff, 1e300);
     const auto bin_of = [&](const Candidate& candidate) {
-        return static_cast<int>(std::min<double>(bins - 1, candidate.bound * bins_a_unit));
+        return static_cast<int>(std::min<double>(bins - 1, candidate.bound * bins_per_unit));
     };
     std::array<std::uint32_t, bins> histogram{};
     for (const Candidate& candidate : candidates) ++histogram[bin_of(candidate)];
@@ -36,15 +36,13 @@ std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_
 
 }  // namespace
 
-Refiner::Refiner(const DtwRoutines& routines, const Dataset& references, const Codebook& codebook,
-                 const KernelOptions& options, Work& work)
-    : routines_(routines),
-      references_(references),
+Refiner::Refiner(const Dataset& references, const Codebook& codebook, const KernelOptions& options, Work& work)
+    : references_(references),
       window_(options.window),
       work_(work),
-      codes_(routines, codebook, options, references.dimensions()),
-      doubles_(routines, references, options),
-      strips_(routines, options.cost) {}
+      codes_(codebook, options, references.dimensions()),
+      doubles_(references, options),
+      strips_(Recurrence::of(options.distance(), references.dimensions()), options.isa) {}
 
 void Refiner::start(Series query, const Chunk& chunk, NeighbourQueue& queue, double ceiling) {
     query_ = query;
@@ -103,8 +101,8 @@ void Refiner::settle(std::span<Candidate> candidates) {
     filter_and_confirm(candidates);
 }
 
-/// Candidates of like bounds die together, and the last need not start. But only in order of length do they waste no
-/// padding, and a small matrix costs less than its place in a sort.
+/// In order of bound, the lanes of a batch die at about the same time, and the last batches need not start. But a batch
+/// then mixes lengths and wastes cells on padding, and sorting costs more than it saves if the matrices are small.
 bool Refiner::worth_sorting(std::span<const Candidate> candidates) const {
     constexpr std::size_t fewest_cells = 8192;
     const std::size_t shortest = chunk_->lengths()[candidates.front().position];
@@ -126,17 +124,17 @@ void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
 void Refiner::confirm(std::span<Candidate> candidates) {
     sort_by_bound(candidates);
     const auto confirm_each = [&](std::span<Candidate> batch) { confirm_batch(batch); };
-    // The first k usually leave nothing of the rest.
+    // The first k usually lower the cutoff below the bounds of all the rest, so they go first, by themselves.
     const std::size_t sure = std::min(queue_->capacity(), candidates.size());
     const std::size_t alone = sure < doubles_.lanes() ? sure : 0;
     in_batches(candidates.first(alone), doubles_.lanes(), confirm_each);
     in_batches(candidates.subspan(alone), doubles_.lanes(), confirm_each);
 }
 
-/// Compares the vectors that each way computes.
+/// A small batch leaves lanes idle, and strips waste them at their slanted ends. This compares the cells of each way.
 bool Refiner::strips_are_cheaper(std::span<const Candidate> batch) const {
     const Band band = Band::of(window_, query_.length(), chunk_->lengths()[batch[0].position]);
-    const std::size_t height = routines_.strip_height;
+    const std::size_t height = strips_.height();
     const std::size_t width = std::min(band.below + band.above + height, std::max(band.m, band.n));
     const std::size_t strips = (std::min(band.m, band.n) + height - 1) / height;
     return batch.size() * strips * (width + height) * height <= band.cells() * doubles_.lanes();
@@ -146,8 +144,7 @@ void Refiner::confirm_batch(std::span<const Candidate> batch) {
     if (strips_are_cheaper(batch)) {
         for (const Candidate& candidate : batch) {
             const std::size_t index = chunk_->index(candidate.position);
-            const Pair pair{query_, references_[index], Band::of(window_, query_.length(), references_.length(index)),
-                            cutoff()};
+            const Pair pair = Pair::of(query_, references_[index], window_, cutoff());
             if (candidate.bound > pair.cutoff) {
                 ++work_.dropped_by_filter;
             } else if (const double distance = strips_.distance(pair, work_); distance <= pair.cutoff) {
@@ -159,10 +156,10 @@ void Refiner::confirm_batch(std::span<const Candidate> batch) {
     std::array<std::size_t, max_vector_bytes / sizeof(double)> indices{};
     for (std::size_t lane = 0; lane < batch.size(); ++lane) indices[lane] = chunk_->index(batch[lane].position);
     doubles_.load(std::span(indices).first(batch.size()));
-    const auto hits = doubles_.sweep(query_, cutoff(), Pruning::columns, work_);
-    for (const auto [lane, distance] : hits) queue_->offer({distance, indices[lane]});
-    work_.completed += hits.size();
-    work_.abandoned += batch.size() - hits.size();
+    const auto found = doubles_.sweep(query_, cutoff(), Pruning::columns, work_);
+    for (const auto [lane, distance] : found) queue_->offer({distance, indices[lane]});
+    work_.completed += found.size();
+    work_.abandoned += batch.size() - found.size();
 }
 
 }  // namespace sketchwarp

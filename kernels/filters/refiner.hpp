@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "elastic/engines/strips.hpp"
 #include "kernels/filters/code_filter.hpp"
-#include "kernels/strip_dtw.hpp"
 
 namespace sketchwarp {
 
@@ -11,8 +11,7 @@ namespace sketchwarp {
 /// most promising first, so that the rest meet a tight cutoff. One thread's state.
 class Refiner {
 public:
-    Refiner(const DtwRoutines& routines, const Dataset& references, const Codebook& codebook,
-            const KernelOptions& options, Work& work);
+    Refiner(const Dataset& references, const Codebook& codebook, const KernelOptions& options, Work& work);
 
     std::size_t bytes() const { return codes_.bytes() + doubles_.bytes() + strips_.bytes(); }
 
@@ -21,6 +20,7 @@ public:
 
     double cutoff() const { return std::min(ceiling_, queue_->cutoff()); }
 
+    /// To settle a candidate is to drop it or offer it to the queue.
     /// Settles the candidates with the least bounds, at least k. Returns those of the others that are still within the
     /// cutoff, in their order.
     std::span<Candidate> settle_promising(std::span<Candidate> candidates);
@@ -38,13 +38,12 @@ private:
     void confirm_batch(std::span<const Candidate> batch);
     bool strips_are_cheaper(std::span<const Candidate> batch) const;
 
-    const DtwRoutines& routines_;
     const Dataset& references_;
     Window window_;
     Work& work_;
     CodeFilter codes_;
     DoubleLanes doubles_;
-    StripDtw strips_;
+    Strips strips_;
     std::vector<Candidate> promising_;
     std::vector<Candidate> survivors_;
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/band.hpp"
-#include "kernels/point_cost.hpp"
+#include "elastic/band.hpp"
+#include "elastic/point_cost.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::plots {
@@ -138,7 +138,7 @@ void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::s
 /// The costs at the middles of rows x columns equal parts of the matrix; -1 outside the window.
 std::vector<double> sampled_costs(Series a, Series b, const Options& options, std::size_t rows, std::size_t columns) {
     const Band band = Band::of(options.window, a.length(), b.length());
-    const Cost kind = options.cost.value_or(Cost::squared);
+    const Cost kind = Distance::of(options).cost;
     const auto cost_at = [&](std::size_t i, std::size_t j) {
         return with_point_cost(kind, a.dimensions, [&](auto cost) { return cost(a.point(i), b.point(j)); });
     };

@@ -1,4 +1,4 @@
-"""The linker keeps one copy of a shared inline function, so a copy compiled for AVX would crash an older CPU."""
+"""What keeps the vector code portable."""
 
 import re
 import subprocess
@@ -8,6 +8,7 @@ import pytest
 
 
 def test_vector_objects_share_no_function(program):
+    """The linker keeps one copy of a shared inline function, so a copy compiled for AVX would crash an older CPU."""
     objects = list(Path(program.path).parent.glob("*/CMakeFiles/*.dir/vector/*.o"))
     if not objects:
         pytest.skip("the program is not in a build folder")
@@ -16,3 +17,10 @@ def test_vector_objects_share_no_function(program):
         symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
         shared = [name for name in re.findall(r"^\w+ W (.*)", symbols, re.MULTILINE) if f"::{isa}" not in name]
         assert shared == [], path
+
+
+def test_intrinsics_are_in_one_file(root):
+    intrinsic = re.compile(r"\b(_mm\d*_\w+|v\w+q_[usf]\d+)\(")
+    modules = [path.parent for path in root.glob("*/CMakeLists.txt")]
+    sources = [path for module in modules for path in module.rglob("*.[ch]pp")]
+    assert [path for path in sources if intrinsic.search(path.read_text())] == [root / "simd/instructions.hpp"]

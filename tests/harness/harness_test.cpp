@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "elastic/engines/rolling_row.hpp"
 #include "harness/kinds/search.hpp"
 #include "harness/oracle.hpp"
 #include "harness/run.hpp"
 #include "harness/workload.hpp"
-#include "kernels/rolling_row.hpp"
+#include "kernels/pairwise.hpp"
 #include "sketchwarp/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -21,25 +22,30 @@ template <bool Honest>
 struct SecretlyCubic {
     RollingRow<false> row;
 
-    double operator()(const Pair& pair, auto cost, Work& work) {
+    explicit SecretlyCubic(const Recurrence& recurrence) : row(recurrence) {}
+
+    double distance(const Pair& pair, Work& work) {
         Work hidden;
         double longest = 0;
-        for (std::size_t pass = 1; pass < pair.band.m / 2; ++pass) longest = std::max(longest, row(pair, cost, hidden));
+        for (std::size_t pass = 1; pass < pair.band.m / 2; ++pass)
+            longest = std::max(longest, row.distance(pair, hidden));
         true_cells = hidden.cells + pair.band.cells();
         work.cells += Honest ? hidden.cells : 0;
-        return std::max(longest, row(pair, cost, work));
+        return std::max(longest, row.distance(pair, work));
     }
 };
 
 struct OffByOneBit {
     RollingRow<false> row;
 
-    double operator()(const Pair& pair, auto cost, Work& work) { return std::nextafter(row(pair, cost, work), 0); }
+    explicit OffByOneBit(const Recurrence& recurrence) : row(recurrence) {}
+
+    double distance(const Pair& pair, Work& work) { return std::nextafter(row.distance(pair, work), 0); }
 };
 
-template <class Measure>
+template <class Engine>
 Kernel suspect(Complexity time = product_of_lengths) {
-    return {"suspect", "", time, shorter_length, false, prepare_pairwise<Measure>};
+    return {"suspect", "", time, shorter_length, false, prepare_engine<Engine>};
 }
 
 Rows run_with(const Kind& kind, std::string_view config, const char* file) {

@@ -1,7 +1,7 @@
 #include "sketchwarp/dtw.hpp"
 
-#include "kernels/lower_bounds.hpp"
-#include "kernels/point_cost.hpp"
+#include "elastic/point_cost.hpp"
+#include "kernels/filters/lower_bounds.hpp"
 #include "tests/support/agreement.hpp"
 #include "tests/support/series.hpp"
 
@@ -75,17 +75,18 @@ TEST_CASE("the path of 1,500 zeros is the diagonal") {
 TEST_CASE("a pair's distance, cutoff and path follow the definition") {
     Random random(1);
     for (const Walks& walks : awkward_walks) {
-        for (int trial = 0; trial < 14; ++trial) {
+        for (int trial = 0; trial < 28; ++trial) {
             const std::size_t dimensions = 1 + random.below(3);
-            const std::size_t most = trial < 6 ? 20 : 220;
+            const std::size_t most = trial < 12 ? 20 : 220;
             const std::size_t m = 1 + random.below(most);
             const Values first = walks.make(random, m, dimensions);
             const Values second = walks.make(random, random.chance(0.3) ? m : 1 + random.below(most), dimensions);
             const Series a{first, dimensions};
             const Series b{second, dimensions};
-            Options options{.cost = random_cost(random), .window = random_window(random)};
-            const double expected = defined_dtw(a, b, *options.cost, options.window);
-            INFO(walks.name << ", trial " << trial);
+            Options options{
+                .cost = random_cost(random), .window = random_window(random), .measure = random_measure(random, walks)};
+            const double expected = defined_distance(a, b, Distance::of(options));
+            INFO(walks.name << ", trial " << trial << ", " << options.measure.text());
             if (overflows(expected, *options.cost)) {
                 for_each_kernel(options, [&](const Options& chosen) {
                     REQUIRE_THROWS_WITH(dtw(a, b, chosen), ContainsSubstring("overflows"));
@@ -108,6 +109,7 @@ TEST_CASE("a pair's distance, cutoff and path follow the definition") {
 
 TEST_CASE("matrix and search follow the definition") {
     Random random(2);
+    const std::string_view name = GENERATE(from_range(ElasticMeasure::names()));
     for (const Walks& walks : awkward_walks) {
         const std::size_t dimensions = 1 + random.below(3);
         Dataset data(dimensions);
@@ -115,11 +117,12 @@ TEST_CASE("matrix and search follow the definition") {
             data.add(walks.make(random, 1 + random.below(12), dimensions));
         const Options options{.cost = walks.whole ? Cost::mean_abs : random_cost(random),
                               .window = random_window(random),
-                              .threads = 1 + random.below(2)};
+                              .threads = 1 + random.below(2),
+                              .measure = ElasticMeasure::parse(name)};
         Values expected;
         for (std::size_t i = 0; i < data.size(); ++i) {
             for (std::size_t j = 0; j < data.size(); ++j)
-                expected.push_back(defined_dtw(data[i], data[j], *options.cost, options.window));
+                expected.push_back(defined_distance(data[i], data[j], Distance::of(options)));
         }
         INFO(walks.name);
         if (overflows(std::ranges::max(expected), *options.cost)) {

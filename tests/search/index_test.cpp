@@ -43,7 +43,7 @@ struct Shape {
     int trials;
 };
 
-void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed) {
+void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed, bool any_measure) {
     Random random(seed);
     const char* const more = std::getenv("SKETCHWARP_TRIALS");
     for (int trial = 0; trial < shape.trials * (more != nullptr ? std::atoi(more) : 1); ++trial) {
@@ -60,10 +60,11 @@ void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed) {
 
         const std::size_t k =
             std::min(std::array<std::size_t, 6>{1, 1, 2, 7, 40, SIZE_MAX}[random.below(6)], references.size());
-        const Options options{.cost = random_cost(random), .window = random_window(random), .threads = 1};
+        Options options{.cost = random_cost(random), .window = random_window(random), .threads = 1};
+        if (any_measure) options.measure = random_measure(random, walks);
         INFO(walks.name << ", trial " << trial << ", N " << references.size() << ", lengths " << shortest << " to "
                         << longest << ", dimensions " << dimensions << ", k " << k << ", " << name_of(*options.cost)
-                        << ", window " << options.window.text());
+                        << ", window " << options.window.text() << ", " << options.measure.text());
         check_kernels_agree(references, queries, k, options);
     }
 }
@@ -71,11 +72,13 @@ void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed) {
 }  // namespace
 
 TEST_CASE("every kernel gives naive's neighbours") {
-    for (std::uint64_t seed = 0; const Walks& walks : awkward_walks) {
-        check_random_jobs(walks, {.most_references = 70, .most_points = 6, .trials = 12}, ++seed);
-        check_random_jobs(walks, {.most_references = 140, .most_points = 40, .trials = 5}, ++seed);
-        check_random_jobs(walks, {.most_references = 12, .most_points = 170, .trials = 3}, ++seed);
-        check_random_jobs(walks, {.most_references = 2500, .most_points = 8, .trials = 1}, ++seed);
+    // DTW has the filters, so it gets a round of its own.
+    const bool any_measure = GENERATE(false, true);
+    for (std::uint64_t seed = any_measure ? 1000 : 0; const Walks& walks : awkward_walks) {
+        check_random_jobs(walks, {.most_references = 70, .most_points = 6, .trials = 12}, ++seed, any_measure);
+        check_random_jobs(walks, {.most_references = 140, .most_points = 40, .trials = 5}, ++seed, any_measure);
+        check_random_jobs(walks, {.most_references = 12, .most_points = 170, .trials = 3}, ++seed, any_measure);
+        check_random_jobs(walks, {.most_references = 2500, .most_points = 8, .trials = 1}, ++seed, any_measure);
     }
 }
 
@@ -131,6 +134,25 @@ TEST_CASE("the pruned search drops most sketches unseen") {
     const Dataset references = generate_sketches(4000, 1);
     const Work work = Index(references, {.kernel = "simd-pruned"}).search(generate_sketches(10, 2), 1).work;
     CHECK(work.dropped_by_filter > work.candidates / 2);
+}
+
+TEST_CASE("auto builds only the index that the expected k needs, and counts any that it builds later") {
+    if (supported_isas().size() == 1) return;
+    const Dataset references = generate_sketches(1000, 1);
+    const Dataset queries = generate_sketches(2, 2);
+    const std::size_t filtered = Index(references, {.kernel = "simd-pruned"}).bytes();
+    const std::size_t plain = Index(references, {.kernel = "simd"}).bytes();
+
+    const Index for_many(references, {.expected_k = 100});
+    CHECK(for_many.bytes() == plain);
+    const SearchResult expected = for_many.search(queries, 100);
+    CHECK(for_many.bytes() == plain);
+
+    const Index for_few(references);
+    for_few.search(queries, 1);
+    CHECK(for_few.bytes() == filtered);
+    CHECK((for_few.search(queries, 100).neighbours == expected.neighbours));
+    CHECK(for_few.bytes() == filtered + plain);
 }
 
 TEST_CASE("a search refuses what makes no sense") {

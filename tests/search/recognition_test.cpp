@@ -46,6 +46,7 @@ TEST_CASE("a tied vote goes to the lowest label, by value where labels are numbe
     CHECK(elected({"10", "9"}) == "9");
     CHECK(elected({"b10", "b9"}) == "b10");
     CHECK(elected({"cloud", "zigzag"}) == "zigzag");
+    CHECK(ranked_classes(Values{0.25, 0, 0.5, 0.25}) == std::vector<std::size_t>{2, 0, 3});
 }
 
 TEST_CASE("a weighted vote counts the inverse of each distance") {

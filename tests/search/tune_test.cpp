@@ -25,11 +25,11 @@ Dataset labelled_series(Random& random, bool tenths, bool equal_lengths, std::si
 }
 
 /// For each series, all the others by their undivided sums.
-std::vector<std::vector<Neighbour>> plain_searches(const Dataset& data, Cost cost, const Window& window) {
+std::vector<std::vector<Neighbour>> plain_searches(const Dataset& data, const Distance& distance) {
     std::vector<std::vector<Neighbour>> others(data.size());
     for (std::size_t i = 0; i < data.size(); ++i) {
         for (std::size_t j = 0; j < data.size(); ++j) {
-            if (j != i) others[i].push_back({defined_sum(data[i], data[j], cost, window), j});
+            if (j != i) others[i].push_back({defined_sum(data[i], data[j], distance), j});
         }
         std::ranges::sort(others[i]);
     }
@@ -41,7 +41,7 @@ void check_tuning(const Dataset& data, const Grid& grid, const Options& options)
     const Tuning tuning = tune(data, grid, options);
     REQUIRE(tuning.trials.size() == grid.windows.size() * grid.ks.size());
     for (const Trial& trial : tuning.trials) {
-        const auto others = plain_searches(data, *options.cost, trial.window);
+        const auto others = plain_searches(data, {options.measure, *options.cost, trial.window});
         std::size_t errors = 0;
         for (std::size_t i = 0; i < data.size(); ++i)
             errors += winner(std::span(others[i]).first(trial.k), classes, grid.vote) != classes.of[i];
@@ -57,16 +57,17 @@ TEST_CASE("tune counts the errors that a plain search at each window would") {
     const Vote vote = GENERATE(Vote::majority, Vote::weighted);
     Random random(5 + 2 * static_cast<int>(cost) + static_cast<int>(vote));
     for (std::size_t dimensions = 1; dimensions <= 7; ++dimensions) {
-        for (int round = 0; round < 5; ++round) {
-            const Dataset data = labelled_series(random, round > 0, random.chance(0.5), dimensions);
+        for (int round = 0; round < 6; ++round) {
+            const Dataset data = labelled_series(random, round % 4 > 0, random.chance(0.5), dimensions);
             Grid grid{.windows = {Window()}, .ks = {1, 2 + random.below(3)}, .vote = vote};
             const bool percentages = random.chance(0.5);
             for (const int width : {9, 0, 1, 2, 5}) {
                 grid.windows.push_back(percentages ? Window::parse(std::to_string(7 * width) + "%")
                                                    : Window::of_radius(width));
             }
-            CAPTURE(name_of(cost), name_of(vote), dimensions, round);
-            check_tuning(data, grid, {.cost = cost, .threads = 1 + random.below(2)});
+            const ElasticMeasure measure = round < 4 ? ElasticMeasure() : random_measure(random, awkward_walks[5]);
+            CAPTURE(name_of(cost), name_of(vote), measure.text(), dimensions, round);
+            check_tuning(data, grid, {.cost = cost, .threads = 1 + random.below(2), .measure = measure});
         }
     }
 }

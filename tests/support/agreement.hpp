@@ -5,9 +5,10 @@
 
 namespace sketchwarp::testing {
 
-/// Calls `use` with the options of each kernel on each instruction set that matters to it.
+/// Calls `use` with the options of each kernel that has their measure, on each instruction set that matters to it.
 void for_each_kernel(Options options, auto use) {
     for (const Kernel* kernel : kernels()) {
+        if (!kernel->any_measure && !options.measure.is_dtw()) continue;
         for (const Isa isa : supported_isas()) {
             if (!kernel->vectorised && isa != Isa::scalar) continue;
             options.kernel = kernel->name;

@@ -1,9 +1,13 @@
 // Awkward series for property tests, and an oracle that shares no code with the kernels.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "core/random.hpp"
@@ -56,6 +60,18 @@ inline Window random_window(Random& random) {
     return Window::parse(texts[random.below(texts.size())]);
 }
 
+/// Any measure. Its parameters are the usual ones, or 0, or of about the size of these walks' costs.
+inline ElasticMeasure random_measure(Random& random, const Walks& walks) {
+    const auto names = ElasticMeasure::names();
+    const ElasticMeasure usual = ElasticMeasure::parse(names[random.below(names.size())]);
+    std::string text(usual.name());
+    for (auto left = std::ranges::count(usual.text(), ':'); left > 0 && random.chance(0.8); --left) {
+        const double size = std::array{0.0, walks.step, walks.step * walks.step}[random.below(3)];
+        text += fmt::format(":{}", size * random.uniform(0.01, 3));
+    }
+    return ElasticMeasure::parse(text);
+}
+
 inline bool in_band(std::size_t i, std::size_t j, std::size_t m, std::size_t n, const Window& window) {
     const auto radius = static_cast<long>(window.radius(m, n));
     const long excess = static_cast<long>(n) - static_cast<long>(m);
@@ -63,8 +79,21 @@ inline bool in_band(std::size_t i, std::size_t j, std::size_t m, std::size_t n, 
     return -radius - std::max(0L, -excess) <= diagonal && diagonal <= radius + std::max(0L, excess);
 }
 
+inline double defined_divisor(Cost cost, std::size_t dimensions) {
+    return cost == Cost::mean_abs ? static_cast<double>(dimensions) : 1;
+}
+
+/// What a step that is not diagonal pays.
+inline double defined_penalty(const ElasticMeasure& measure) {
+    if (measure.name() == "dtw") return 0;
+    if (measure.name() == "adtw") return measure.parameter(0);
+    throw std::logic_error("the tests need a plain recurrence for " + measure.text());
+}
+
 /// The definition, cell by cell, before mean-abs divides it.
-inline double defined_sum(Series a, Series b, Cost cost, const Window& window) {
+inline double defined_sum(Series a, Series b, const Distance& distance) {
+    const auto& [measure, cost, window] = distance;
+    const double penalty = defined_penalty(measure) * defined_divisor(cost, a.dimensions);
     const std::size_t m = a.length();
     const std::size_t n = b.length();
     std::vector<std::vector<double>> least(m + 1, std::vector(n + 1, infinity));
@@ -78,14 +107,14 @@ inline double defined_sum(Series a, Series b, Cost cost, const Window& window) {
                 sum += cost == Cost::mean_abs ? std::abs(difference) : difference * difference;
             }
             if (cost == Cost::euclidean) sum = std::sqrt(sum);
-            least[i + 1][j + 1] = sum + std::min({least[i][j], least[i][j + 1], least[i + 1][j]});
+            least[i + 1][j + 1] = sum + std::min({least[i][j], least[i][j + 1] + penalty, least[i + 1][j] + penalty});
         }
     }
     return least[m][n];
 }
 
-inline double defined_dtw(Series a, Series b, Cost cost, const Window& window) {
-    return defined_sum(a, b, cost, window) / (cost == Cost::mean_abs ? static_cast<double>(a.dimensions) : 1);
+inline double defined_distance(Series a, Series b, const Distance& distance) {
+    return defined_sum(a, b, distance) / defined_divisor(distance.cost, a.dimensions);
 }
 
 /// Whether a distance, or for the euclidean cost its square, is beyond a double.

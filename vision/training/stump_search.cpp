@@ -6,7 +6,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "kernels/dispatch.hpp"
+#include "simd/dispatch.hpp"
 #include "vision/features.hpp"
 
 #define SKETCHWARP_ISA scalar

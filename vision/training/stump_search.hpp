@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/aligned_buffer.hpp"
+#include "simd/aligned_buffer.hpp"
 #include "sketchwarp/isa.hpp"
 #include "sketchwarp/train.hpp"
 #include "vision/training/feature_pool.hpp"

@@ -5,10 +5,11 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/vector/missing.hpp"
+#include "simd/instructions.hpp"
 
 namespace sketchwarp::vision::SKETCHWARP_ISA {
 
+using sketchwarp::SKETCHWARP_ISA::add_where;
 using sketchwarp::SKETCHWARP_ISA::lane_bits;
 using sketchwarp::SKETCHWARP_ISA::Vector;
 
@@ -108,23 +109,15 @@ template <int distance = 1>
     if constexpr (2 * distance < lanes) transpose<2 * distance>(rows);
 }
 
-inline Ints add_where(Floats::batch_bool_type chosen, Ints sums, Ints more) {
-#if defined(__AVX512BW__)
-    return _mm512_mask_add_epi32(sums, chosen.data, sums, more);
-#else
-    return sums + (more & Ints(reinterpret_cast<Ints::register_type>(chosen.data)));
-#endif
-}
-
 /// For each of a vector of rising indices, that value in the low half of a word and the next in the high half.
 /// May read 64 values from the first index.
 inline Words load_pairs(const std::uint16_t* values, const std::int32_t* indices) {
 #if defined(__AVX512BW__)
     if (indices[lanes - 1] - indices[0] < 63) {
-        const Words first = Words(_mm512_loadu_si512(indices)) - Words(static_cast<std::uint32_t>(indices[0]));
-        const std::uint16_t* near = values + indices[0];
-        return _mm512_permutex2var_epi16(_mm512_loadu_si512(near), first + (first << 16) + Words(1U << 16),
-                                         _mm512_loadu_si512(near + 32));
+        using namespace sketchwarp::SKETCHWARP_ISA;
+        const Words first = as<std::uint32_t>(Ints::load_unaligned(indices) - Ints(indices[0]));
+        const Words places = first + (first << 16) + Words(1U << 16);
+        return as<std::uint32_t>(look_up(values + indices[0], as<std::uint16_t>(places)));
     }
 #endif
     const auto pair = [&](int lane) {

@@ -1,4 +1,4 @@
-#include "kernels/dispatch.hpp"
+#include "simd/dispatch.hpp"
 #include "vision/vector/search_loops.hpp"
 
 namespace sketchwarp {

@@ -1,0 +1,195 @@
+// The engine with one reference in each lane: it lays references out in blocks, and drives vector/sweep.hpp over them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "elastic/band.hpp"
+#include "elastic/engines/memory.hpp"
+#include "elastic/engines/routines.hpp"
+#include "simd/aligned_buffer.hpp"
+#include "sketchwarp/kernel.hpp"
+
+namespace sketchwarp {
+
+/// The instruction set is not `scalar`, here or below.
+template <class T>
+std::size_t lanes_of(Isa isa) {
+    return routines_for<EngineRoutines>(isa)->vector_bytes / sizeof(T);
+}
+
+/// The indices from `first` up to `last`, by length and then by index.
+std::vector<std::size_t> sorted_by_length(const Dataset& data, std::size_t first, std::size_t last);
+
+template <class T>
+Block<T> make_block(const T* values, std::span<const std::uint32_t> lengths) {
+    std::uint32_t shortest = lengths[0];
+    std::uint32_t longest = lengths[0];
+    for (const std::uint32_t length : lengths) {
+        shortest = std::min(shortest, length);
+        longest = std::max(longest, length);
+    }
+    return {values, lengths.data(), lengths.size(), shortest, longest};
+}
+
+/// On short rows, finding the dead columns costs more in mispredicted branches than it saves.
+template <class T>
+Pruning pruning_for(const Block<T>& block) {
+    constexpr std::size_t fewest_columns = 32;
+    return block.longest < fewest_columns ? Pruning::rows : Pruning::columns;
+}
+
+/// The union of the bands of a query of m points against references of these lengths.
+Reach reach_of(const Window& window, std::size_t m, std::span<const std::uint32_t> lengths);
+
+/// Blocks of references, packed once. A block costs as much as its longest, so they are in order of length.
+template <class T>
+class PackedBlocks {
+public:
+    /// `lengths` ascends. `write(position, values, stride)` stores the channels of a reference, column after column,
+    /// `stride` apart. `padding` is one column, which fills what they leave.
+    PackedBlocks(std::vector<std::uint32_t> lengths, std::size_t lanes, std::span<const T> padding, auto write)
+        : lengths_(std::move(lengths)) {
+        const std::size_t column = padding.size() * lanes;
+        std::size_t total = 0;
+        for (std::size_t first = 0; first < lengths_.size(); first += lanes) {
+            blocks_.push_back(
+                make_block<T>(nullptr, std::span(lengths_).subspan(first, std::min(lanes, lengths_.size() - first))));
+            total += blocks_.back().longest * column;
+        }
+        T* values = values_.reserve(total);
+        for (std::size_t position = 0; Block<T> & block : blocks_) {
+            const std::size_t full_columns = block.used_lanes == lanes ? block.shortest : 0;
+            for (std::size_t at = full_columns * padding.size(); at < block.longest * padding.size(); ++at) {
+                std::fill_n(values + at * lanes, lanes, padding[at % padding.size()]);
+            }
+            for (std::size_t lane = 0; lane < block.used_lanes; ++lane) write(position++, values + lane, lanes);
+            block.values = values;
+            values += block.longest * column;
+        }
+    }
+
+    std::size_t size() const { return blocks_.size(); }
+    const Block<T>& operator[](std::size_t index) const { return blocks_[index]; }
+    std::size_t bytes() const { return bytes_of(lengths_, blocks_, values_); }
+
+private:
+    std::vector<std::uint32_t> lengths_;
+    std::vector<Block<T>> blocks_;
+    AlignedBuffer<T> values_;
+};
+
+/// The factor is 0x01010101 for bytes, and 0x00010001 for 16 bits.
+template <class T>
+Word<T> to_word(T value) {
+    return value * (unreachable<std::uint32_t> / unreachable<T>);
+}
+
+/// One thread's scratch memory for sweeps of one kind.
+template <class T>
+class LaneSweeper {
+public:
+    using Routine = BlockOutcome (*)(const BlockJob<T>&);
+
+    LaneSweeper(Routine routine, const KernelOptions& options, std::size_t dimensions)
+        : routine_(routine), lanes_(lanes_of<T>(options.isa)), window_(options.window) {
+        job_.recurrence = Recurrence::of(options.distance(), dimensions);
+    }
+
+    std::size_t lanes() const { return lanes_; }
+    std::size_t bytes() const { return bytes_of(row_, fence_); }
+
+    /// The words must outlive the sweeps.
+    void set_query(const Word<T>* words, std::size_t rows) {
+        job_.query = words;
+        job_.rows = rows;
+    }
+
+    void set_shift(unsigned bits) { job_.shift = bits; }
+
+    /// The lanes within the threshold, each under its own band. Valid until the next sweep.
+    std::span<const LaneResult<T>> sweep(const Block<T>& block, T threshold, Pruning pruning, Work& work) {
+        const std::span lengths(block.lengths, block.used_lanes);
+        const Reach reach = reach_of(window_, job_.rows, lengths);
+        job_.fence = window_ == Window() ? nullptr : fence(lengths, reach);
+        return sweep(block, reach, threshold, pruning, work);
+    }
+
+    /// The same, with one reach for all lanes.
+    std::span<const LaneResult<T>> sweep(const Block<T>& block, Reach reach, T threshold, Pruning pruning, Work& work) {
+        job_.block = block;
+        job_.reach = reach;
+        job_.threshold = threshold;
+        job_.pruning = pruning;
+        job_.row = row_.reserve((block.longest + 1) * lanes_);
+        job_.results = results_.data();
+        const BlockOutcome outcome = routine_(job_);
+        work.cells += outcome.vectors * lanes_;
+        return {results_.data(), outcome.results};
+    }
+
+private:
+    /// A band depends on the reference's length, so the lanes' bands differ. It is built again only when a length
+    /// changes.
+    const T* fence(std::span<const std::uint32_t> lengths, Reach reach) {
+        if (job_.rows == fenced_rows_ && std::ranges::equal(lengths, fenced_lengths_)) return fence_.data();
+        fenced_rows_ = job_.rows;
+        fenced_lengths_.assign(lengths.begin(), lengths.end());
+
+        const std::size_t main_diagonal = reach.below + fence_margin;
+        const std::size_t diagonals = main_diagonal + 1 + reach.above + fence_margin;
+        T* const fence = fence_.reserve(diagonals * lanes_);
+        std::fill_n(fence, diagonals * lanes_, unreachable<T>);
+        for (std::size_t first = 0, last = 0; first < lengths.size(); first = last) {
+            while (last < lengths.size() && lengths[last] == lengths[first]) ++last;
+            const Band band = Band::of(window_, job_.rows, lengths[first]);
+            for (std::size_t diagonal = main_diagonal - band.below; diagonal <= main_diagonal + band.above;
+                 ++diagonal) {
+                std::fill(fence + diagonal * lanes_ + first, fence + diagonal * lanes_ + last, T{0});
+            }
+        }
+        return fence;
+    }
+
+    Routine routine_;
+    std::size_t lanes_;
+    Window window_;
+    BlockJob<T> job_;
+    AlignedBuffer<T> row_;
+    AlignedBuffer<T> fence_;
+    std::size_t fenced_rows_ = 0;
+    std::vector<std::uint32_t> fenced_lengths_;
+    /// One spare, as a sweep writes a result before it knows whether to count it.
+    std::array<LaneResult<T>, max_vector_bytes / sizeof(T) + 1> results_{};
+};
+
+/// Exact distances to any few references at once, copied into lanes of doubles.
+class DoubleLanes {
+public:
+    DoubleLanes(const Dataset& references, const KernelOptions& options)
+        : references_(references),
+          sweeper_(routines_for<EngineRoutines>(options.isa)->sweep_block, options, references.dimensions()) {}
+
+    std::size_t lanes() const { return sweeper_.lanes(); }
+    std::size_t bytes() const { return sweeper_.bytes() + bytes_of(values_); }
+
+    /// Takes from 1 to `lanes()` indices.
+    void load(std::span<const std::size_t> indices);
+
+    /// The loaded references within the cutoff. Valid until the next sweep.
+    std::span<const LaneResult<double>> sweep(Series query, double cutoff, Pruning pruning, Work& work) {
+        sweeper_.set_query(query.values.data(), query.length());
+        return sweeper_.sweep(block_, cutoff, pruning, work);
+    }
+
+private:
+    const Dataset& references_;
+    LaneSweeper<double> sweeper_;
+    AlignedBuffer<double> values_;
+    std::vector<std::uint32_t> lengths_;
+    Block<double> block_;
+};
+
+}  // namespace sketchwarp

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "elastic/pair.hpp"
+#include "elastic/recurrence.hpp"
+#include "sketchwarp/dtw.hpp"
+
+namespace sketchwarp {
+
+/// A path of least cost, in O(m + n) memory. Its costs are left at 0: see `sum_path`. Throws Overflow.
+std::vector<PathStep> best_path(const Pair& pair, const Recurrence& recurrence, Isa isa, const Progress& progress = {});
+
+}  // namespace sketchwarp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "elastic/pair.hpp"
+#include "elastic/recurrence.hpp"
+#include "sketchwarp/kernel.hpp"
+
+namespace sketchwarp {
+
+/// EAPrunedDTW (Herrmann and Webb, 2021), for any rule. A cell above the cutoff is dead: no path through it can matter.
+/// Each row starts at the first live column of the row before, and ends where nothing alive leads further. It holds
+/// one thread's scratch memory.
+class PrunedRow {
+public:
+    explicit PrunedRow(const Recurrence& recurrence) : recurrence_(recurrence) {}
+
+    /// The distance, or infinity if it is above the cutoff. Counts the pair as completed or abandoned.
+    double distance(const Pair& pair, Work& work);
+
+private:
+    Recurrence recurrence_;
+    /// row_[j + 1] is column j; row_[0] is the border.
+    std::vector<double> row_;
+};
+
+}  // namespace sketchwarp

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "elastic/engines/memory.hpp"
+#include "elastic/engines/routines.hpp"
+#include "elastic/pair.hpp"
+#include "simd/aligned_buffer.hpp"
+#include "sketchwarp/progress.hpp"
+
+namespace sketchwarp {
+
+/// The engine with one pair across the lanes. It cuts the matrix into strips of rows for vector/strip.hpp, and between
+/// strips drops the dead columns at both ends, as PrunedRow does. It holds one thread's scratch memory.
+class Strips {
+public:
+    /// The instruction set is not `scalar`.
+    Strips(const Recurrence& recurrence, Isa isa)
+        : routines_(*routines_for<EngineRoutines>(isa)), recurrence_(recurrence) {}
+
+    /// How many rows a strip has.
+    std::size_t height() const { return routines_.strip_height; }
+
+    /// The last row of the matrix of `pair`; a cell above the cutoff may hold any value above it. The band may end
+    /// short of the last column. Valid until the next call.
+    std::span<const double> last_row(const Pair& pair, Work& work, const Progress& progress = {});
+
+    /// The distance, or any value above the cutoff if it is above that. Counts the pair as completed or abandoned.
+    double distance(const Pair& pair, Work& work, const Progress& progress = {});
+
+    std::size_t bytes() const { return bytes_of(rows_, columns_, row_); }
+
+private:
+    StripJob lay_out_columns(const Pair& pair);
+    void lay_out_rows(Series a, std::size_t first, StripJob& strip);
+
+    const EngineRoutines& routines_;
+    Recurrence recurrence_;
+    AlignedBuffer<double> rows_;
+    AlignedBuffer<double> columns_;
+    AlignedBuffer<double> row_;
+};
+
+}  // namespace sketchwarp

@@ -1,0 +1,66 @@
+// The cost of matching two points. Its order of operations defines the bits that every kernel must return.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+#include "sketchwarp/options.hpp"
+
+namespace sketchwarp {
+
+/// `finish` of the sum, in order, of a `term` for each dimension. Mean-abs is left undivided.
+/// `FixedDimensions` is 0 when the number is known only at run time.
+template <Cost Kind, std::size_t FixedDimensions>
+struct PointCost {
+    static constexpr Cost kind = Kind;
+    static constexpr std::size_t fixed_dimensions = FixedDimensions;
+
+    std::size_t any_dimensions = FixedDimensions;
+
+    std::size_t dimensions() const { return FixedDimensions > 0 ? FixedDimensions : any_dimensions; }
+
+    double operator()(const double* a, const double* b) const {
+        double sum = term(a[0] - b[0]);
+        for (std::size_t d = 1; d < dimensions(); ++d) sum += term(a[d] - b[d]);
+        return finish(sum);
+    }
+
+    /// A value is a double or a vector of them.
+    template <class Value>
+    static Value term(Value difference) {
+        using std::abs;
+        return Kind == Cost::mean_abs ? abs(difference) : difference * difference;
+    }
+
+    template <class Value>
+    static Value finish(Value sum) {
+        using std::sqrt;
+        return Kind == Cost::euclidean ? sqrt(sum) : sum;
+    }
+};
+
+/// Returns `use(point_cost)`, for a PointCost whose dimensions are fixed if they are at most `Unrolled`.
+template <Cost Kind, std::size_t Unrolled>
+[[gnu::always_inline]] inline auto with_dimensions(std::size_t dimensions, const auto& use) {
+    if constexpr (Unrolled == 0) {
+        return use(PointCost<Kind, 0>{dimensions});
+    } else {
+        if (dimensions == Unrolled) return use(PointCost<Kind, Unrolled>{});
+        return with_dimensions<Kind, Unrolled - 1>(dimensions, use);
+    }
+}
+
+/// The same for a cost that is chosen at run time.
+template <std::size_t Unrolled = 2>
+[[gnu::always_inline]] inline auto with_point_cost(Cost cost, std::size_t dimensions, const auto& use) {
+    if (cost == Cost::mean_abs) return with_dimensions<Cost::mean_abs, Unrolled>(dimensions, use);
+    if (cost == Cost::squared) return with_dimensions<Cost::squared, Unrolled>(dimensions, use);
+    return with_dimensions<Cost::euclidean, Unrolled>(dimensions, use);
+}
+
+/// What a sum of point costs is divided by, once, to become a distance.
+inline double divisor(Cost cost, std::size_t dimensions) {
+    return cost == Cost::mean_abs ? static_cast<double>(dimensions) : 1;
+}
+
+}  // namespace sketchwarp

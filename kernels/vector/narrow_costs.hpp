@@ -1,0 +1,87 @@
+// The costs of the filters, in integer lanes. elastic/vector/query_rows.hpp says what such a class provides.
+#pragma once
+
+#include "elastic/point_cost.hpp"
+#include "elastic/vector/query_rows.hpp"
+
+namespace sketchwarp::SKETCHWARP_ISA {
+
+/// The least cost between a point of one box and a point of another. `Point` is a PointCost.
+template <class T, class Point>
+struct BoxCosts {
+    using Lane = T;
+    static constexpr std::size_t fixed_dimensions = Point::fixed_dimensions;
+    static constexpr std::size_t channels_per_dimension = 2;
+
+    /// The gap between two intervals is the greater low end less the lesser high end, or 0 if they overlap: between
+    /// [1, 4] and [6, 9] it is 6 - 4. The subtraction saturates at 0.
+    static Vector<T> term(auto a, auto b) {
+        const Vector<T> gap = xsimd::ssub(xsimd::max(a(0), b(0)), xsimd::min(a(1), b(1)));
+        if constexpr (Point::kind == Cost::squared)
+            return high_square(gap);
+        else
+            return gap;
+    }
+
+    static Vector<T> finish(Vector<T> sum, int shift) { return shift_right(sum, shift); }
+};
+
+/// The cost between two points, from their 16-bit codes.
+template <class Point>
+struct CodeCosts {
+    using Lane = std::uint16_t;
+    static constexpr std::size_t fixed_dimensions = Point::fixed_dimensions;
+    static constexpr std::size_t channels_per_dimension = 1;
+
+    static Vector<Lane> term(auto a, auto b) {
+        const auto difference = as<std::int16_t>(a(0) - b(0));
+        return Point::kind == Cost::squared ? high_square(difference) : as<Lane>(xsimd::abs(difference));
+    }
+
+    static Vector<Lane> finish(Vector<Lane> sum, int /*shift*/) { return sum; }
+};
+
+/// Mean-abs in many dimensions takes two operations for each, not three, since |a - b| = 2 max(a, b) - a - b.
+///
+/// So a cost is twice the sum of the maxima, less the sum of a's coordinates, which serves a whole row, less the sum of
+/// b's, which serves a whole column. For (1, 7) and (4, 2) that is 2 (4 + 7) - 8 - 6 = 8. The sums may wrap around: the
+/// cost is then right modulo 2^16, so it is exact if it fits a lane, and otherwise too low.
+template <std::size_t Rows>
+class QueryRows<CodeCosts<PointCost<Cost::mean_abs, 0>>, Rows> {
+    using T = std::uint16_t;
+    using V = Vector<T>;
+
+public:
+    QueryRows(const BlockJob<T>& job, std::size_t first_row)
+        : channels_(job.recurrence.dimensions), words_(job.query + first_row * channels_) {
+        unrolled<Rows>([&](std::size_t r) {
+            row_sums_[r] = V(0);
+            for (std::size_t c = 0; c < channels_; ++c) row_sums_[r] += coordinate(r, c);
+        });
+    }
+
+    std::size_t channels() const { return channels_; }
+
+    void costs_to(const T* column, V (&costs)[Rows]) const {
+        const auto maximum = [](V a, V b) { return as<T>(xsimd::max(as<std::int16_t>(a), as<std::int16_t>(b))); };
+        V column_sum = V::load_aligned(column);
+        unrolled<Rows>([&](std::size_t r) { costs[r] = maximum(coordinate(r, 0), column_sum); });
+        const std::size_t count = channels_;
+#pragma GCC unroll 3
+        for (std::size_t c = 1; c < count; ++c) {
+            const V channel = V::load_aligned(column + c * V::size);
+            column_sum += channel;
+            unrolled<Rows>([&](std::size_t r) { costs[r] += maximum(coordinate(r, c), channel); });
+        }
+        unrolled<Rows>([&](std::size_t r) { costs[r] = costs[r] + costs[r] - column_sum - row_sums_[r]; });
+    }
+
+private:
+    V coordinate(std::size_t row, std::size_t channel) const { return broadcast<T>(words_[row * channels_ + channel]); }
+
+    std::size_t channels_;
+    const Word<T>* words_;
+    V row_sums_[Rows];
+};
+
+}  // namespace sketchwarp::SKETCHWARP_ISA

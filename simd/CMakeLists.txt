@@ -1,0 +1,1 @@
+sketchwarp_module(simd sketchwarp_core fmt::fmt)
