@@ -14,7 +14,7 @@ template <class... Rule>
 struct RuleList {};
 
 /// The first is the default. A new measure is one more entry here.
-using Rules = RuleList<rules::Dtw>;
+using Rules = RuleList<rules::Dtw, rules::Adtw>;
 
 template <class Rule>
 inline constexpr std::size_t parameter_count = 0;

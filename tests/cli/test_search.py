@@ -40,6 +40,8 @@ def test_every_listed_kernel_finds_the_same_neighbours(program, sketches):
         (["-k", -1], "not a whole number"),
         (["-k", 4], "k = 4 is more than the 3 references"),
         (["--kernel", "smid"], "unknown kernel 'smid'; the nearest is 'simd'"),
+        (["--measure", "adtw:-1"], "the penalty of adtw must be a finite number, 0 or more"),
+        (["-k", 1, "--measure", "adtw", "--kernel", "simd-pruned"], "simd-pruned computes only dtw"),
         (["--window", "120%"], "bad window"),
         (["--isa", "mmx"], "unknown instruction set"),
         (["-k", 1, "-i", 3], "has no series 3"),
@@ -118,10 +120,25 @@ def test_an_overflow_is_an_error_that_names_the_series(program, tmp_path):
         (["classify", references, query, "-k", 1], "query 0 and reference 0"),
         (["tune", references], "reference 0 and reference 1"),
         (["matrix", query, references, "-o", tmp_path / "m.npy"], "series 0 of the rows and series 0 of the columns"),
-        (["distance", references, query, "-i", 0], "series 0"),
+        (["distance", references, query, "-i", 1], f"series 1 of {references} and series 0 of {query}"),
     ]:
         last_line = program.run(*command, status=1).stderr.splitlines()[-1]
         assert names in last_line
         assert "overflows a double" in last_line
     assert not (tmp_path / "m.npy").exists()
     assert program.rows("search", references, query, "-k", 1, "--cost", "mean-abs")[0]["label"] == "near"
+
+
+def test_every_command_takes_a_measure(program, tmp_path):
+    """The first two are equal but for two warping steps. The third is 2 from the first, and 5 from the second."""
+    data = tmp_path / "spikes.tsv"
+    data.write_text("a\t0\t3\t0\t0\na\t0\t0\t3\t0\nb\t0\t3\t1\t1\n")
+    adtw = ["--measure", "adtw:1.5"]
+    assert program.run("matrix", data, *adtw).stdout == "0,3,2\n3,0,5\n2,5,0\n"
+    pair = ["distance", data, data, "-i", 0, "-j", 1, *adtw]
+    assert program.rows(*pair) == [{"distance": "3"}]
+    assert [row["cost"] for row in program.rows(*pair, "--path")] == ["0", "1.5", "0", "0", "1.5"]
+    assert [row["index"] for row in program.rows("search", data, data, "-k3", "-i0", *adtw)] == ["0", "2", "1"]
+    tune = ["tune", data, "-k1", "--window", "none"]
+    assert [program.rows(*tune, *measure)[0]["errors"] for measure in ([], adtw)] == ["1", "2"]
+    assert "measure adtw:1.5, cost squared" in program.run("classify", data, data, "-k1", *adtw).stderr

@@ -21,12 +21,23 @@ Dataset first_few(const Dataset& data, std::size_t count) {
     return data.select(indices);
 }
 
-double error_rate(const DatasetPair& data, const Window& window) {
-    const SearchResult result = Index(data.references, {.window = window}).search(data.queries, 1);
-    double errors = 0;
+std::size_t errors_of(const DatasetPair& data, const Options& options) {
+    const SearchResult result = Index(data.references, options).search(data.queries, 1);
+    std::size_t errors = 0;
     for (std::size_t q = 0; q < data.queries.size(); ++q)
         errors += data.references.label(result.of(q)[0].index) != data.queries.label(q);
-    return errors / static_cast<double>(data.queries.size());
+    return errors;
+}
+
+double error_rate(const DatasetPair& data, const Window& window) {
+    return static_cast<double>(errors_of(data, {.window = window})) / static_cast<double>(data.queries.size());
+}
+
+std::vector<std::string> cells_of(const std::string& line) {
+    std::vector<std::string> cells;
+    std::istringstream row(line);
+    for (std::string cell; std::getline(row, cell, ',');) cells.push_back(cell);
+    return cells;
 }
 
 /// The cells of a data set's row in the archive's table.
@@ -35,10 +46,7 @@ std::vector<std::string> published_row(const std::string& name) {
     std::string line;
     while (std::getline(table, line) && line.find(',' + name + ',') == std::string::npos) {
     }
-    std::vector<std::string> cells;
-    std::istringstream row(line);
-    for (std::string cell; std::getline(row, cell, ',');) cells.push_back(cell);
-    return cells;
+    return cells_of(line);
 }
 
 }  // namespace
@@ -70,6 +78,23 @@ TEST_CASE("the UCR archive's published error rates", "[data]") {
     CHECK(error_rate(data, Window::of_radius(0)) == published(7));
     CHECK(error_rate(data, Window::parse(std::to_string(learned_percent) + '%')) == published(8));
     CHECK(error_rate(data, {}) == published(9));
+}
+
+TEST_CASE("the published counts of right answers under the other measures", "[data]") {
+    const std::vector<std::string_view> ours = ElasticMeasure::names();
+    std::ifstream table(real_data("ucr/published_elastic.csv"));
+    std::size_t checked = 0;
+    for (std::string line; std::getline(table, line);) {
+        const std::vector<std::string> row = cells_of(line);  // dataset, measure, cost, window, correct, total
+        if (std::ranges::count(ours, row.at(1).substr(0, row[1].find(':'))) == 0) continue;
+        INFO(line);
+        const Options options{.cost = parse_cost(row.at(2)),
+                              .window = Window::parse(row.at(3)),
+                              .measure = ElasticMeasure::parse(row[1])};
+        CHECK(errors_of(read_ucr(row[0]), options) == std::stoul(row.at(5)) - std::stoul(row[4]));
+        ++checked;
+    }
+    CHECK(checked >= 10);
 }
 
 }  // namespace sketchwarp

@@ -1,0 +1,61 @@
+// How measures are named and chosen. dtw_test.cpp and index_test.cpp hold each to its definition.
+#include "sketchwarp/dtw.hpp"
+#include "sketchwarp/error.hpp"
+#include "sketchwarp/generate.hpp"
+#include "tests/support/agreement.hpp"
+
+namespace sketchwarp {
+
+using namespace testing;
+
+TEST_CASE("a measure reads back from its text, with its defaults filled in") {
+    CHECK(ElasticMeasure::parse("dtw") == ElasticMeasure());
+    CHECK(ElasticMeasure().text() == "dtw");
+    CHECK(ElasticMeasure::parse(" ADTW ").text() == "adtw:1");
+    CHECK(ElasticMeasure::parse("adtw: 1e-1").text() == "adtw:0.1");
+    CHECK(ElasticMeasure::parse("adtw:-0").text() == "adtw:0");
+    const ElasticMeasure measure = ElasticMeasure::parse("adtw:0.30000000000000004");
+    CHECK(ElasticMeasure::parse(measure.text()) == measure);
+}
+
+TEST_CASE("a bad measure is refused with the cause") {
+    CHECK_THROWS_WITH(ElasticMeasure::parse("adtv"), ContainsSubstring("the nearest is 'adtw'"));
+    CHECK_THROWS_WITH(ElasticMeasure::parse("dtw:1"), ContainsSubstring("dtw has no use for ':1'"));
+    CHECK_THROWS_WITH(ElasticMeasure::parse("adtw:1:2"), ContainsSubstring("adtw has no use for ':2'"));
+    for (const char* text : {"adtw:", "adtw:-1", "adtw:nan", "adtw:inf", "adtw:one"})
+        CHECK_THROWS_WITH(ElasticMeasure::parse(text),
+                          ContainsSubstring("penalty of adtw must be a finite number, 0 or more"));
+    CHECK_THROWS_AS(ElasticMeasure::parse(""), UsageError);
+}
+
+TEST_CASE("the default cost follows from the measure and from both kinds of series") {
+    using enum Dataset::Kind;
+    CHECK(Distance::of({}).cost == Cost::squared);
+    CHECK(Distance::of({}, sketches, series).cost == Cost::mean_abs);
+    CHECK(Distance::of({}, series, sketches).cost == Cost::mean_abs);
+    CHECK(Distance::of({.cost = Cost::euclidean}, sketches).cost == Cost::euclidean);
+    CHECK(Distance::of({.measure = ElasticMeasure::parse("adtw")}, sketches).cost == Cost::squared);
+}
+
+TEST_CASE("ADTW warps only where that saves more than its penalty, which is in the units of the cost") {
+    // Two warping steps match the spikes for nothing. Straight through, they cost 2 each under mean-abs.
+    const std::vector<double> a{0, 0, 1, 3, 0, 0, 0, 0};
+    const std::vector<double> b{0, 0, 0, 0, 1, 3, 0, 0};
+    for (const auto& [text, expected, steps] : {std::tuple("adtw:1.5", 3.0, 5U), std::tuple("adtw:2.5", 4.0, 4U)}) {
+        const Options options{.cost = Cost::mean_abs, .measure = ElasticMeasure::parse(text)};
+        const double distance = expected;
+        for_each_kernel(options, [&](const Options& chosen) { CHECK(dtw({a, 2}, {b, 2}, chosen) == distance); });
+        CHECK(warping_path({a, 2}, {b, 2}, options).size() == steps);
+    }
+}
+
+TEST_CASE("a kernel that is for DTW alone says so") {
+    const Dataset data = generate_sketches(3, 1);
+    const Options options{.kernel = GENERATE("lb-keogh", "simd-pruned"), .measure = ElasticMeasure::parse("adtw")};
+    const auto refusal = ContainsSubstring(options.kernel + " computes only dtw; for adtw use one of naive, ");
+    CHECK_THROWS_WITH(Index(data, options), refusal);
+    CHECK_THROWS_WITH(dtw(data[0], data[1], options), refusal);
+    CHECK_THROWS_WITH(distance_matrix(data, options, [](std::span<const double>) {}), refusal);
+}
+
+}  // namespace sketchwarp
