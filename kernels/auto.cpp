@@ -22,9 +22,17 @@ bool looks_narrow(const Dataset& references, Cost cost) {
     return Codebook(references.select(first)).holds_integers();
 }
 
-/// The best kernel that has no filter. With one reference in each lane, a few long ones would leave most lanes idle.
-const Kernel& unfiltered_kernel(const Dataset& references) {
+/// For a job that wants every distance. With one reference in each lane, a few long ones would leave most lanes idle.
+const Kernel& kernel_for_all_distances(const Dataset& references) {
     return references.size() < 8 && references.points() >= 64 * references.size() ? simd_pair_kernel() : simd_kernel();
+}
+
+/// For a search by a measure that has no filters. `simd-pair` prunes, which in a wide band repays its idle lanes.
+const Kernel& kernel_without_filters(const Dataset& references, const KernelOptions& options) {
+    const std::size_t length = references.points() / references.size();
+    const bool pruning_pays =
+        options.window.radius(length, length) >= 100 && references.size() > 2 * options.expected_k;
+    return pruning_pays ? simd_pair_kernel() : kernel_for_all_distances(references);
 }
 
 /// An index that is built when it is first wanted, by whichever thread comes first.
@@ -88,7 +96,7 @@ private:
 
 std::unique_ptr<KernelIndex> prepare_auto(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
-    if (!options.measure.is_dtw()) return unfiltered_kernel(references).prepare(references, options);
+    if (!options.measure.is_dtw()) return kernel_without_filters(references, options).prepare(references, options);
     return std::make_unique<AutoIndex>(references, options);
 }
 
@@ -108,7 +116,7 @@ const Kernel& auto_kernel() {
     return kernel;
 }
 
-const Kernel& auto_kernel_for_matrix(const Dataset& columns) { return unfiltered_kernel(columns); }
+const Kernel& auto_kernel_for_matrix(const Dataset& columns) { return kernel_for_all_distances(columns); }
 
 double auto_pair_sum(const Pair& pair, const KernelOptions& options, const Progress& progress) {
     const Recurrence recurrence = Recurrence::of(options.distance(), pair.a.dimensions);
