@@ -18,6 +18,7 @@ dependencies:
   - libexif
   - libjpeg-turbo
   - libpng
+  - libutf8proc
   - nlohmann_json
   - pugixml
   - simdjson
@@ -32,5 +33,6 @@ dependencies:
   - numpy
   # The tests.
   - catch2
+  - pandas
   - pytest
   - scikit-learn

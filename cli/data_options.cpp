@@ -1,26 +1,40 @@
 #include "cli/data_options.hpp"
 
+#include <algorithm>
+
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
-#include "io/series/file_names.hpp"
 
 namespace sketchwarp::cli {
+namespace {
+
+std::string flag_of(const ReadOption& option) {
+    std::string flag = "--" + std::string(option.name);
+    std::ranges::replace(flag, '_', '-');
+    return flag;
+}
+
+}  // namespace
 
 void DataOptions::declare(Arguments& arguments) {
+    shared_.notes = note;
     arguments.value("--limit", shared_.limit, "Read only the first N series of each file").shown_as("N");
-    arguments
-        .add_many(
-            "--label-column", [this](const std::string& name) { label_columns_.push_back(parse_label_column(name)); },
-            "Where a table of bare numbers has its labels; give it once, or once for each input")
-        .comma_separated()
-        .shown_as("first|last|none");
     arguments.value("--dimensions", shared_.dimensions, "Read each row as points of D interleaved coordinates")
         .shown_as("D");
-    arguments
-        .add(
-            "--missing", [this](const std::string& name) { shared_.missing = parse_missing(name); },
-            "What to do with a gap inside a series (default: refuse)")
-        .shown_as("refuse|interpolate");
+    for (const ReadOption& option : read_options()) {
+        const auto read = [this, &option](const std::string& value) {
+            option.set(shared_, value);
+            values_[&option].push_back(value);
+        };
+        const Argument argument =
+            arguments.add_many(flag_of(option), read, std::string(option.help)).shown_as(std::string(option.values));
+        if (option.name == "label_column") argument.comma_separated();
+    }
+}
+
+ReadOptions DataOptions::for_one_input() const {
+    require_at_most(1);
+    return shared_;
 }
 
 Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparison) const {
@@ -31,24 +45,23 @@ Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparis
 
 DatasetPair DataOptions::read(const std::filesystem::path& references, const std::filesystem::path& queries,
                               Comparison comparison, Shard shard) const {
-    ReadOptions for_references = options_for(0, 2);
-    ReadOptions for_queries = options_for(1, 2);
-    for_references.shard = shard;
-    // Given once beside a file of the UCR archive, the option is meant for the other input.
-    if (label_columns_.size() == 1 && has_ucr_name(references) != has_ucr_name(queries)) {
-        (has_ucr_name(references) ? for_references : for_queries).label_column.reset();
+    require_at_most(2);
+    std::array<ReadOptions, 2> options = share_options(shared_, references, queries);
+    for (const auto& [option, values] : values_) {
+        for (std::size_t input = 0; values.size() == 2 && input < 2; ++input) {
+            option->set(options[input], values[input]);
+            if (option->name == "label_column") options[input].label_column_is_fallback = false;
+        }
     }
-    return read_pair(references, queries, for_references, for_queries, comparison);
+    options[0].shard = shard;
+    return read_pair(references, queries, options[0], options[1], comparison);
 }
 
-ReadOptions DataOptions::options_for(std::size_t input, std::size_t inputs) const {
-    if (label_columns_.size() > inputs) {
-        fail<UsageError>("--label-column has {} values; give one, or one for each input", label_columns_.size());
+void DataOptions::require_at_most(std::size_t inputs) const {
+    for (const auto& [option, values] : values_) {
+        if (values.size() > inputs)
+            fail<UsageError>("{} has {} values; give one, or one for each input", flag_of(*option), values.size());
     }
-    ReadOptions options = shared_;
-    options.notes = note;
-    if (!label_columns_.empty()) options.label_column = label_columns_[input % label_columns_.size()];
-    return options;
 }
 
 }  // namespace sketchwarp::cli

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -11,11 +13,11 @@ namespace sketchwarp::cli {
 /// The options of every command that reads sketches or series. Notes go to standard error.
 class DataOptions {
 public:
-    /// Declares --limit, --label-column, --dimensions and --missing.
+    /// Declares --limit, --dimensions and the `read_options`. Each of those is given once, or once for each input.
     void declare(Arguments& arguments);
 
     /// For a command that has one data argument and compares nothing.
-    ReadOptions for_one_input() const { return options_for(0, 1); }
+    ReadOptions for_one_input() const;
 
     /// The one data argument of a command that compares its series with one another.
     Dataset read(const std::filesystem::path& path, Comparison comparison = {}) const;
@@ -25,10 +27,10 @@ public:
                      Comparison comparison = {}, Shard shard = {}) const;
 
 private:
-    ReadOptions options_for(std::size_t input, std::size_t inputs) const;
+    void require_at_most(std::size_t inputs) const;
 
     ReadOptions shared_;
-    std::vector<LabelColumn> label_columns_;
+    std::map<const ReadOption*, std::vector<std::string>> values_;
 };
 
 }  // namespace sketchwarp::cli

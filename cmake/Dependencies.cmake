@@ -9,6 +9,18 @@ macro(sketchwarp_need debian_package name)
   endif()
 endmacro()
 
+# The same for a library that has no CMake package. Its target is <library>::<library>.
+macro(sketchwarp_need_plain debian_package library header)
+  find_path(${library}_INCLUDE_DIR ${header})
+  find_library(${library}_LIBRARY ${library})
+  if(NOT ${library}_INCLUDE_DIR OR NOT ${library}_LIBRARY)
+    list(APPEND sketchwarp_missing ${debian_package})
+  endif()
+  add_library(${library}::${library} UNKNOWN IMPORTED)
+  set_target_properties(${library}::${library} PROPERTIES IMPORTED_LOCATION ${${library}_LIBRARY}
+                                                          INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
+endmacro()
+
 sketchwarp_need(libomp-dev OpenMP COMPONENTS CXX)
 sketchwarp_need(libxsimd-dev xsimd) # With a version it would demand the same major.
 sketchwarp_need(libeigen3-dev Eigen3 NO_MODULE)
@@ -20,15 +32,8 @@ sketchwarp_need(zlib1g-dev ZLIB)
 sketchwarp_need(libpng-dev PNG)
 sketchwarp_need(libjpeg-dev JPEG)
 sketchwarp_need(nlohmann-json3-dev nlohmann_json)
-find_path(EXIF_INCLUDE_DIR libexif/exif-data.h)
-find_library(EXIF_LIBRARY exif)
-if(EXIF_INCLUDE_DIR AND EXIF_LIBRARY)
-  add_library(exif::exif UNKNOWN IMPORTED)
-  set_target_properties(exif::exif PROPERTIES IMPORTED_LOCATION ${EXIF_LIBRARY}
-                                              INTERFACE_INCLUDE_DIRECTORIES ${EXIF_INCLUDE_DIR})
-else()
-  list(APPEND sketchwarp_missing libexif-dev)
-endif()
+sketchwarp_need_plain(libexif-dev exif libexif/exif-data.h)
+sketchwarp_need_plain(libutf8proc-dev utf8proc utf8proc.h)
 
 if(SKETCHWARP_PROGRAM)
   sketchwarp_need(libbenchmark-dev benchmark)

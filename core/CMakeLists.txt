@@ -1,1 +1,1 @@
-sketchwarp_module(core fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX)
+sketchwarp_module(core fmt::fmt FastFloat::fast_float utf8proc::utf8proc OpenMP::OpenMP_CXX)

@@ -28,6 +28,12 @@ bool all_between_zero_and(std::span<const double> values, double highest) {
     return verdict >> 63 == 0;
 }
 
+std::span<const double> without_padding(std::span<const double> values, std::size_t dimensions) {
+    std::size_t size = values.size();
+    while (size > 0 && std::isnan(values[size - 1])) --size;
+    return values.first(std::min(values.size(), (size + dimensions - 1) / dimensions * dimensions));
+}
+
 void require_finite_points(std::span<const double> values, std::size_t dimensions, std::size_t index) {
     if (values.empty()) fail("series {} has no points", index);
     if (dimensions == 0 || values.size() % dimensions != 0) {

@@ -3,9 +3,12 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -26,6 +29,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         }
     }
     return row.back();
+}
+
+std::string unicode_mapped(std::string_view text, int options) {
+    utf8proc_uint8_t* mapped = nullptr;
+    const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+                                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+    return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
 }
 
 }  // namespace
@@ -53,10 +64,17 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+std::string composed(std::string_view text) { return unicode_mapped(text, 0); }
+
+std::string case_folded(std::string_view text) { return unicode_mapped(text, UTF8PROC_CASEFOLD); }
+
 std::string_view trim(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-    return text.substr(0, text.find_last_not_of(space) + 1);
+    const auto is_space = [](char letter) {
+        return letter <= ' ' && (letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n');
+    };
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    return text;
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -19,6 +19,10 @@ std::optional<std::uint64_t> parse_count(std::string_view text);
 /// With ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
+/// In Unicode's composed form (NFC), and so with letter case folded too. What is not UTF-8 is returned as it is.
+std::string composed(std::string_view text);
+std::string case_folded(std::string_view text);
+
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
 

@@ -77,6 +77,13 @@ std::vector<std::string> values_of(const toml::node& node) {
     return values;
 }
 
+bool has_floats(const toml::node& node) {
+    if (const toml::array* list = node.as_array()) return std::any_of(list->begin(), list->end(), has_floats);
+    const toml::table* range = node.as_table();
+    return range == nullptr ? node.is_floating_point()
+                            : (*range)["from"].is_floating_point() || (*range)["to"].is_floating_point();
+}
+
 std::string place_of(const toml::node& node) {
     return fmt::format("{}:{}", *node.source().path, node.source().begin.line);
 }
@@ -92,7 +99,10 @@ std::vector<const toml::table*> tables_of(const toml::node& node, std::string_vi
 
 Setting read_setting(std::string_view key, const toml::node& node) {
     try {
-        return {std::string(key), values_of(node), place_of(node)};
+        return {.key = std::string(key),
+                .values = values_of(node),
+                .place = place_of(node),
+                .has_floats = has_floats(node)};
     } catch (const Error& error) {
         constexpr std::array<std::string_view, 2> tables{"sweep", "cases"};
         const bool is_header = node.is_array_of_tables() || (node.is_table() && !node.as_table()->is_inline());
@@ -188,7 +198,9 @@ Setting parse_override(const std::string& text) {
     }
     try {
         refuse_deep_keys(value, "value");
-        setting.values = values_of(*toml::parse(fmt::format("value = {}", value)).get("value"));
+        const toml::table parsed = toml::parse(fmt::format("value = {}", value));
+        setting.values = values_of(*parsed.get("value"));
+        setting.has_floats = has_floats(*parsed.get("value"));
     } catch (const std::runtime_error& error) {
         fail<UsageError>("--set: {}: {}", setting.key, error.what());
     }

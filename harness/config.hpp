@@ -19,6 +19,8 @@ struct Setting {
     std::string place;
     /// Whether the values were written as "all".
     bool is_all = false;
+    /// Whether TOML had a float, as 1.0, which `values` spells as 1.
+    bool has_floats = false;
 };
 
 using Settings = std::vector<Setting>;

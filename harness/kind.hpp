@@ -45,6 +45,10 @@ struct Key {
     /// A file or folder, looked for beside the config and then in the data folder.
     bool is_path = false;
     Fit fit = Fit::tight;
+    /// Whether a list is one value, such as several channels, and not several values to try.
+    bool takes_names = false;
+    /// Why a number with a decimal point is refused, if it is.
+    std::string refusal_of_floats{};
 };
 
 /// `isa`, by default the widest that the CPU has.

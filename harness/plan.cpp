@@ -64,6 +64,10 @@ void require_known(const Settings& settings, std::span<const Key> keys) {
 Setting checked(Setting setting, const Key& key) {
     if (!key.choices.empty() && setting.values.size() == 1 && lower_case(setting.values.front()) == "all")
         return {setting.key, key.choices, setting.place, true};
+    if (setting.has_floats && !key.refusal_of_floats.empty())
+        refuse(setting, fmt::format("{}: {}", key.name, key.refusal_of_floats));
+    for (; key.takes_names && setting.values.size() > 1; setting.values.pop_back())
+        setting.values.end()[-2] += ',' + setting.values.back();
     try {
         for (std::string& value : setting.values) {
             if (key.check) {

@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/random.hpp"
+#include "core/text.hpp"
 #include "io/series/file_names.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"
@@ -65,21 +66,22 @@ const DatasetPair& read_files(const Point& point, Context& context) {
     const fs::path& references = point.files.at("references");
     const fs::path queries = point.files.contains("queries") ? point.files.at("queries") : "";
     const Comparison comparison{!Features::parse(point.text("features")).normalises(), true};
-    Names key = point.texts({"dimensions", "label_column", "missing", "limit"});
+    Names key = point.texts({"dimensions", "limit"});
     key.insert(key.end(), {references.string(), queries.string(), std::to_string(comparison.positions)});
-    const auto options_for = [&](const fs::path& path) {
-        ReadOptions options{.notes = [&](std::string_view note) { context.remarks.emplace(note); }};
-        if (point.has("dimensions")) options.dimensions = point.count("dimensions");
-        if (point.has("limit")) options.limit = point.count("limit");
-        if (point.has("missing")) options.missing = parse_missing(point.text("missing"));
-        if (point.has("label_column") && !has_ucr_name(path))
-            options.label_column = parse_label_column(point.text("label_column"));
-        return options;
-    };
+    ReadOptions options{.notes = [&](std::string_view note) { context.remarks.emplace(note); }};
+    if (point.has("dimensions")) options.dimensions = point.count("dimensions");
+    if (point.has("limit")) options.limit = point.count("limit");
+    for (const ReadOption& option : read_options()) {
+        key.push_back(point.text(option.name));
+        if (point.has(option.name)) option.set(options, point.text(option.name));
+    }
+    if (has_ucr_name(references) && (queries.empty() || has_ucr_name(queries))) options.label_column.reset();
     return context.remember("files", key, [&] {
-        if (!queries.empty())
-            return read_pair(references, queries, options_for(references), options_for(queries), comparison);
-        Input input = read_input(references, options_for(references));
+        if (!queries.empty()) {
+            const auto [of_references, of_queries] = share_options(options, references, queries);
+            return read_pair(references, queries, of_references, of_queries, comparison);
+        }
+        Input input = read_input(references, options);
         require_comparable(input, comparison);
         return DatasetPair{std::move(input.dataset), Dataset()};
     });
@@ -198,17 +200,31 @@ DatasetPair make_workload(const Point& point, Context& context) {
             resampled(std::move(data.queries), point.count("m"))};
 }
 
+Key key_of(const ReadOption& option) {
+    const auto check = [&option](const std::string& value) {
+        ReadOptions options;
+        option.set(options, value);
+        return options.label_column || option.name == "missing" ? lower_case(value) : value;
+    };
+    std::string label(option.name);
+    std::ranges::replace(label, '_', ' ');
+    label[0] += 'A' - 'a';
+    Key key{.name = std::string(option.name), .label = label, .check = check, .fit = Key::Fit::none};
+    key.takes_names = option.values.find(',') != std::string_view::npos;
+    if (option.name == "label_column") key.choices = {"first", "last", "none"};
+    if (option.name == "missing") key.choices = {"refuse", "interpolate"};
+    return key;
+}
+
 }  // namespace
 
 std::vector<Key> workload_keys() {
     const Check size = whole_number(1, max_size);
-    return {
+    std::vector<Key> keys{
         {.name = "workload", .label = "Workload", .choices = {"walks", "sketches", "course", "ucr", "files"}},
         {.name = "dataset", .label = "Data set", .fit = Key::Fit::none},
         {.name = "references", .label = "References", .is_path = true},
         {.name = "queries", .label = "Queries", .is_path = true},
-        {.name = "label_column", .label = "Label column", .choices = {"first", "last", "none"}},
-        {.name = "missing", .label = "Missing values", .choices = {"refuse", "interpolate"}},
         {.name = "limit", .label = "Series read from a file", .check = size},
         {.name = "dimensions", .label = "Dimensions", .check = whole_number(1, 10'000), .fit = Key::Fit::upper_bound},
         {.name = "N", .label = "Number of references N", .check = size},
@@ -217,6 +233,9 @@ std::vector<Key> workload_keys() {
         {.name = "m", .label = "Query length m (points)", .check = size},
         {.name = "n", .label = "Reference length n (points)", .check = size},
         {"features", "Features", "raw", [](const std::string& text) { return Features::parse(text).text(); }}};
+    auto place = std::ranges::find(keys, "limit", &Key::name);
+    for (const ReadOption& option : read_options()) place = keys.insert(place, key_of(option)) + 1;
+    return keys;
 }
 
 void settle_workload(Point& point, Context& context) {

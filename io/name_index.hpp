@@ -8,31 +8,19 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 
-/// "3" for "3.0", as data frames write whole numbers; any other text as it is.
-inline std::string_view without_zero_decimals(std::string_view text) {
-    const std::size_t mark = text.find_last_not_of('0');
-    if (mark == std::string_view::npos || mark + 1 == text.size() || (text[mark] != '.' && text[mark] != ','))
-        return text;
-    const std::string_view whole = text.substr(0, mark);
-    return parse_count(whole.substr(whole.starts_with('-') ? 1 : 0)) ? whole : text;
-}
-
-/// Numbers distinct names from 0, in the order of their first mention.
+/// Numbers distinct names from 0, in the order of their first mention. Names are told apart as labels are.
 class NameIndex {
 public:
-    /// Loosely, "Cat" is "cat"; but names of one or two letters, as in a set of characters, keep their case.
-    enum class Spelling { exact, loose };
-
-    explicit NameIndex(Spelling spelling = Spelling::exact) : spelling_(spelling) {}
-
     std::uint32_t operator[](std::string_view name) {
         const auto found = positions_.find(name);
         return found == positions_.end() ? add(name) : found->second;
     }
 
+    /// Each as `canonical_label` spells it.
     const std::vector<std::string>& names() const { return names_; }
 
 private:
@@ -41,16 +29,13 @@ private:
     };
 
     std::uint32_t add(std::string_view written) {
-        const std::string_view name = without_zero_decimals(trim(written));
-        const bool folds = spelling_ == Spelling::loose && name.size() > 2;
-        const auto [entry, is_new] = positions_.emplace(folds ? lower_case(name) : std::string(name), names_.size());
+        const auto [entry, is_new] = positions_.emplace(canonical_label(written), names_.size());
         const std::uint32_t position = entry->second;
-        if (is_new) names_.emplace_back(name);
+        if (is_new) names_.push_back(entry->first);
         positions_.emplace(written, position);
         return position;
     }
 
-    Spelling spelling_;
     std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> positions_;
     std::vector<std::string> names_;
 };

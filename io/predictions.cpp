@@ -18,7 +18,7 @@ std::optional<std::string> scored_class(const std::string& column) {
     std::string_view name = std::string_view(column).substr(word + last_word.size());
     if (name.find_first_of("_ -.") == 0) name.remove_prefix(1);
     if (name.empty()) return std::nullopt;
-    return std::string(without_zero_decimals(trim(name)));
+    return canonical_label(name);
 }
 
 /// Adds the columns of scores, still empty, and returns where each is in the table.
@@ -40,13 +40,6 @@ std::vector<std::size_t> find_score_columns(const TableReader& table, std::vecto
     return positions;
 }
 
-/// "Cat" and "cat" are two classes only if each has its column of scores.
-NameIndex::Spelling spelling_of_classes(const std::vector<ScoreColumn>& columns) {
-    NameIndex distinct(NameIndex::Spelling::loose);
-    for (const ScoreColumn& column : columns) distinct[column.label];
-    return distinct.names().size() < columns.size() ? NameIndex::Spelling::exact : NameIndex::Spelling::loose;
-}
-
 /// Infinities are allowed: a class with no neighbour is infinitely far.
 double read_score(TableReader& table, std::size_t column) {
     const double score = table.parse_number(table.text(column)).value_or(NAN);
@@ -65,12 +58,12 @@ Predictions read_predictions(TableReader& table) {
     if (!predicted && scores.empty())
         table.fail("the header needs a column 'predicted', 'score' or 'score_for_<class>'");
 
-    NameIndex classes(spelling_of_classes(predictions.columns));
+    NameIndex classes;
     while (table.next()) {
         if (std::ranges::equal(table.cells(), table.header())) continue;
         table.require_no_extra_cells();
-        predictions.truth.push_back(classes[table.filled_text(truth)]);
-        if (predicted) predictions.predicted.push_back(classes[table.filled_text(*predicted)]);
+        predictions.truth.push_back(classes[table.label(truth)]);
+        if (predicted) predictions.predicted.push_back(classes[table.label(*predicted)]);
         for (std::size_t i = 0; i < scores.size(); ++i)
             predictions.columns[i].scores.push_back(read_score(table, scores[i]));
     }

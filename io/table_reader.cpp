@@ -57,9 +57,7 @@ bool may_group_thousands(std::string_view number, std::size_t mark) {
 /// stand for one, and a lone one is text unless it ends the cell.
 class QuotedRow {
 public:
-    QuotedRow(char separator, char quote, std::string& text) : separator_(separator), quote_(quote), text_(text) {
-        text_.clear();
-    }
+    QuotedRow(char separator, std::string& text) : separator_(separator), text_(text) { text_.clear(); }
 
     /// Returns whether the row is now whole.
     bool add_line(std::string_view line) {
@@ -87,7 +85,7 @@ private:
 
     void start_cell(std::string_view& line) {
         line = without_blanks(line);
-        open_ = line.starts_with(quote_);
+        open_ = line.starts_with('"');
         if (open_) line.remove_prefix(1);
     }
 
@@ -98,17 +96,16 @@ private:
     }
 
     void take_quoted(std::string_view& line) {
-        take_up_to(quote_, line);
+        take_up_to('"', line);
         if (line.empty()) return;
         line.remove_prefix(1);
         const std::string_view rest = without_blanks(line);
         open_ = !rest.empty() && rest.front() != separator_;
-        if (open_) text_ += quote_;
-        if (line.starts_with(quote_)) line.remove_prefix(1);
+        if (open_) text_ += '"';
+        if (line.starts_with('"')) line.remove_prefix(1);
     }
 
     char separator_;
-    char quote_;
     std::string& text_;
     std::vector<std::size_t> cell_ends_;
     std::size_t bytes_ = 0;
@@ -118,14 +115,14 @@ private:
 }  // namespace
 
 std::optional<double> parse_decimal(std::string_view text) {
-    if (text.find(',') == npos) return parse_double(text);
+    if (const auto value = parse_double(text); value || text.find(',') == npos) return value;
     std::string pointed(text);
     std::ranges::replace(pointed, ',', '.');
     return parse_double(pointed);
 }
 
 std::string name_key(std::string_view name) {
-    std::string key = lower_case(name);
+    std::string key = lower_case(case_folded(name));
     std::erase_if(key, [](unsigned char letter) {
         return letter < 0x80 && !is_digit(static_cast<char>(letter)) && (letter < 'a' || letter > 'z');
     });
@@ -147,18 +144,18 @@ bool TableReader::next() {
         const auto first = std::ranges::find_if(
             row_, [&](char letter) { return letter != ' ' && letter != '\t' && letter != dialect_.separator; });
         if (first == row_.end() || dialect_.comment_marks.find(*first) != npos) continue;
-        std::size_t quote = npos;
-        for (const char mark : dialect_.quotes) quote = std::min(quote, row_.find(mark));
-        if (quote == npos) return true;
-        split_quoted(row_[quote]);
-        if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+        if (row_.find('"') == npos) return true;
+        split_quoted();
+        // A lone "" is how a table of one column writes a gap.
+        if (cells_.size() == 1 || !std::ranges::all_of(cells_, &std::string_view::empty)) return true;
     }
     finish();
     return false;
 }
 
 void TableReader::finish() const {
-    if (!ambiguity_.empty() && !unusual_mark_is_decimal_) throw Error(ambiguity_);
+    if (unusual_.was_seen() && !unusual_.is_decimal) throw Error(unusual_.ambiguity);
+    if (unusual_.is_decimal && usual_.was_seen() && !usual_.is_decimal) throw Error(usual_.ambiguity);
 }
 
 std::span<const std::string_view> TableReader::cells() {
@@ -176,9 +173,9 @@ void TableReader::split_plain() {
     }
 }
 
-void TableReader::split_quoted(char quote) {
+void TableReader::split_quoted() {
     const std::size_t first_line = line();
-    QuotedRow row(dialect_.separator, quote, unquoted_);
+    QuotedRow row(dialect_.separator, unquoted_);
     for (std::optional<std::string_view> part = row_; !row.add_line(*part);) {
         part = lines_.next();
         if (!part || row.bytes() > LineReader::max_line_bytes) {
@@ -192,6 +189,7 @@ void TableReader::split_quoted(char quote) {
         if (!cell.empty() || dialect_.separator != ' ') cells_.push_back(without_formula_guard(trim(cell)));
         start = stop;
     }
+    if (cells_.empty()) cells_.emplace_back();
 }
 
 std::string_view TableReader::text(std::size_t column) { return column < cells().size() ? cells_[column] : ""; }
@@ -214,18 +212,23 @@ double TableReader::number(std::size_t column) {
 
 std::optional<double> TableReader::parse_number(std::string_view cell) {
     const auto value = parse_decimal(cell);
-    if (!value || unusual_mark_is_decimal_) return value;
-    const std::size_t mark = cell.find(unusual_decimal_mark());
-    if (mark == npos) return value;
-    if (!may_group_thousands(cell, mark)) {
-        unusual_mark_is_decimal_ = true;
-    } else if (ambiguity_.empty()) {
-        ambiguity_ = fmt::format(
-            "{}:{}: {} may be a decimal or thousands; save the numbers without grouping, with '{}' "
-            "before decimals",
-            name(), line(), excerpt(cell), usual_decimal_mark());
+    for (Mark* mark : {&usual_, &unusual_}) {
+        const std::size_t place = value && !mark->is_decimal ? cell.find(mark->letter) : npos;
+        if (place == npos) continue;
+        mark->is_decimal = !may_group_thousands(cell, place);
+        if (mark->was_seen()) continue;
+        mark->ambiguity = fmt::format(
+            "{}:{}: {} may be a decimal or thousands; save the numbers without grouping, "
+            "with '{}' before decimals",
+            name(), line(), excerpt(cell), usual_.letter);
     }
     return value;
+}
+
+std::string_view TableReader::with_decimal_point(std::string_view cell) {
+    if (cell.find(',') == npos || !parse_number(cell)) return cell;
+    std::ranges::replace(label_ = cell, ',', '.');
+    return label_;
 }
 
 bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* first) {
@@ -236,10 +239,11 @@ bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* 
         *first = without_formula_guard(trim(rest.substr(0, stop)));
         rest.remove_prefix(stop + 1);
     }
-    const bool unusual = unusual_mark_is_decimal_ && dialect_.separator != ',';
+    const Mark& mark = unusual_.is_decimal && dialect_.separator != ',' ? unusual_ : usual_;
+    // The first numbers with a mark go the slow way, which looks at what it may mean.
+    if (!mark.was_seen() && rest.find(mark.letter) != npos) return false;
     numbers.clear();
-    return append_plain_numbers(rest, dialect_.separator, unusual ? unusual_decimal_mark() : usual_decimal_mark(),
-                                numbers);
+    return append_plain_numbers(rest, dialect_.separator, mark.letter, numbers);
 }
 
 std::string_view TableReader::last_text() const {

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text.hpp"
 #include "io/line_reader.hpp"
 
 namespace sketchwarp {
@@ -34,8 +35,6 @@ public:
     struct Dialect {
         /// A space stands for any run of spaces and tabs.
         char separator = ',';
-        /// In each row, the first of these marks to appear is the one that quotes.
-        std::string_view quotes = "\"";
         std::string_view comment_marks{};
     };
 
@@ -47,15 +46,21 @@ public:
 
     /// Moves to the next row that is not empty. At the end it calls `finish` and returns false.
     bool next();
-    /// Throws Error if the numbers read were ambiguous, as 1,234 is when no other shows that the comma marks decimals.
+    /// Throws Error if the numbers read were ambiguous, as 1,234 is when no other shows that the comma marks decimals,
+    /// and as 1.234 is beside 0,5.
     void finish() const;
 
     /// The row's cells: unquoted, trimmed and without the guard against formulas. Valid until `next`.
     std::span<const std::string_view> cells();
+    /// Text that starts as the first cell does, and costs no splitting of the row.
+    std::string_view start_of_row() const { return cells_.empty() ? trim(row_) : cells_[0]; }
     /// Empty if the row stops before that column.
     std::string_view text(std::size_t column);
     /// Throws an Error that names the line and the column if the cell is empty.
     std::string_view filled_text(std::size_t column);
+    /// As `filled_text`, but a number has a point for its decimal comma. Valid until the next call.
+    std::string_view label(std::size_t column) { return with_decimal_point(filled_text(column)); }
+    std::string_view with_decimal_point(std::string_view cell);
     /// Throws an Error that names the line and the column unless the cell is a finite number.
     double number(std::size_t column);
     /// The value, if the cell is a number with a decimal point or comma, an infinity or a NaN.
@@ -93,9 +98,7 @@ public:
 private:
     std::string column_title(std::size_t column) const;
     void split_plain();
-    void split_quoted(char quote);
-    char usual_decimal_mark() const { return dialect_.separator == ';' ? ',' : '.'; }
-    char unusual_decimal_mark() const { return dialect_.separator == ';' ? '.' : ','; }
+    void split_quoted();
 
     std::unique_ptr<InputFile> own_file_;
     std::unique_ptr<LineReader> own_lines_;
@@ -107,10 +110,20 @@ private:
     /// Empty until the row is split.
     std::vector<std::string_view> cells_;
     std::string unquoted_;
+    std::string label_;
 
-    bool unusual_mark_is_decimal_ = false;
-    /// The error for the first number in which the unusual mark may group thousands.
-    std::string ambiguity_;
+    /// What the numbers so far show of a point or a comma within them.
+    struct Mark {
+        bool was_seen() const { return is_decimal || !ambiguity.empty(); }
+
+        char letter;
+        /// Whether it stood where it cannot group thousands.
+        bool is_decimal = false;
+        /// The error for the first number in which it may.
+        std::string ambiguity{};
+    };
+    Mark usual_{dialect_.separator == ';' ? ',' : '.'};
+    Mark unusual_{dialect_.separator == ';' ? '.' : ','};
 };
 
 }  // namespace sketchwarp

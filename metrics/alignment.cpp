@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <unordered_map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "metrics/identities.hpp"
 #include "metrics/overlap.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -15,13 +17,13 @@ namespace {
 constexpr std::uint32_t unpaired = -1;
 
 /// An empty key matches nothing.
-using Key = std::string (*)(const Identity&);
+using Key = std::function<std::string(const Identity&)>;
 
 std::string by_name(const Identity& identity) { return identity.name; }
 std::string by_id(const Identity& identity) { return identity.id; }
 std::string by_id_alone(const Identity& identity) { return identity.name.empty() ? identity.id : ""; }
 std::string by_name_alone(const Identity& identity) { return identity.id.empty() ? identity.name : ""; }
-std::string in_any_case(const Identity& identity) { return lower_case(identity.text()); }
+std::string by_text(const Identity& identity) { return identity.text(); }
 
 std::string by_file_name(const Identity& identity) {
     return identity.text().substr(identity.text().find_last_of("/\\") + 1);
@@ -50,7 +52,7 @@ public:
           taken_(all_.size()) {}
 
     /// Returns whether it paired any.
-    bool compare(Key of_truth, Key of_result) {
+    bool compare(const Key& of_truth, const Key& of_result) {
         const std::size_t before = paired_;
         if (paired_ == results_.size()) return false;
         std::unordered_multimap<std::string, std::uint32_t> free_truths;
@@ -135,6 +137,12 @@ void name_only_class(Annotations& unnamed, const Annotations& other, std::string
     unnamed.classes = {other.classes.empty() ? Identity{"object"} : other.classes[label]};
 }
 
+LabelSet labels_of(const Annotations& annotations) {
+    LabelSet set;
+    for (const Identity& label : annotations.classes) set.labels.insert(label.text());
+    return set;
+}
+
 void align_classes(Annotations& truth, Annotations& results, const DetectionOptions& options, AlignedBoxes& aligned) {
     if (options.only_class) {
         for (Annotations* side : {&truth, &results}) {
@@ -152,7 +160,8 @@ void align_classes(Annotations& truth, Annotations& results, const DetectionOpti
         if (truth.in_shares != results.in_shares)
             aligned.notes.emplace_back("the results' class ids are read as YOLO's numbers, from 0");
     } else {
-        pairing.compare(in_any_case, in_any_case);
+        const Renaming spellings = match_labels(labels_of(truth), labels_of(results)).second;
+        pairing.compare(by_text, [&](const Identity& label) { return renamed(label.text(), spellings); });
         pairing.compare(by_name_alone, by_id);
         if (shares_ids) pairing.compare(by_id, by_name_alone);
     }

@@ -7,7 +7,6 @@
 
 #include "core/fail.hpp"
 #include "core/pixels.hpp"
-#include "core/text.hpp"
 #include "metrics/mean.hpp"
 #include "sketchwarp/labels.hpp"
 #include "sketchwarp/measures.hpp"
@@ -32,11 +31,33 @@ void require_consistent(const Predictions& predictions) {
     }
 }
 
+/// What gives the classifier's labels, predicted or scored, the spelling of the true ones.
+Renaming true_spellings(const Predictions& predictions) {
+    const auto labels_of = [&](const std::vector<std::uint32_t>& samples) {
+        std::vector<std::uint8_t> occurs(predictions.classes.size());
+        for (const std::uint32_t label : samples) occurs[label] = 1;
+        LabelSet set;
+        for (std::size_t i = 0; i < occurs.size(); ++i) {
+            if (occurs[i] != 0) set.labels.insert(canonical_label(predictions.classes[i]));
+        }
+        return set;
+    };
+    LabelSet given = labels_of(predictions.predicted);
+    for (const ScoreColumn& column : predictions.columns) given.labels.insert(canonical_label(column.label));
+    return match_labels(labels_of(predictions.truth), given).second;
+}
+
+Classes classes_of(std::vector<std::string> labels, const Renaming& renaming) {
+    for (std::string& label : labels) label = renamed(canonical_label(label), renaming);
+    return find_classes(labels);
+}
+
 class LabelScorer {
 public:
     LabelScorer(const Predictions& predictions, std::optional<std::string> positive)
         : predictions_(predictions),
-          classes_(find_classes(predictions.classes)),
+          renaming_(true_spellings(predictions)),
+          classes_(classes_of(predictions.classes, renaming_)),
           positive_(std::move(positive)),
           is_true_(classes_.names.size()) {
         for (const std::uint32_t label : predictions.truth) is_true_[classes_.of[label]] = true;
@@ -45,7 +66,7 @@ public:
     }
 
     ScoreReport run() && {
-        if (positive_) check_positive(*positive_);
+        if (positive_) settle_positive(*positive_);
         for (const std::string& name : classes_.names) report_.classes.push_back({name, {}});
         if (!predictions_.predicted.empty()) score_decisions();
         if (!predictions_.columns.empty()) score_columns();
@@ -54,19 +75,18 @@ public:
     }
 
 private:
-    /// Letter case counts only where it tells two classes apart.
-    std::optional<std::size_t> find(const std::string& name) const {
+    std::optional<std::size_t> find(const std::string& label) const {
         const std::vector<std::string>& names = classes_.names;
-        auto found = std::ranges::find(names, name);
-        if (found == names.end() && std::ranges::count(names, lower_case(name), lower_case) == 1) {
-            found = std::ranges::find(names, lower_case(name), lower_case);
-        }
+        const auto found = std::ranges::find(names, renamed(canonical_label(label), renaming_));
         return found == names.end() ? std::optional<std::size_t>() : found - names.begin();
     }
 
     /// A truth of one class may just have no positive sample.
-    void check_positive(const std::string& name) const {
+    void settle_positive(std::string& name) const {
         if (find(name) || classes_.names.size() == 1) return;
+        name = canonical_label(name);
+        name = renamed(name, match_labels({std::set(classes_.names.begin(), classes_.names.end())}, {{name}}).second);
+        if (find(name)) return;
         fail("no sample is of the positive class '{}': name one of the {} classes, such as '{}', as positive", name,
              classes_.names.size(), classes_.names.back());
     }
@@ -131,6 +151,7 @@ private:
     }
 
     const Predictions& predictions_;
+    Renaming renaming_;
     Classes classes_;
     std::optional<std::string> positive_;
     std::vector<bool> is_true_;

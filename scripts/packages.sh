@@ -4,7 +4,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libxsimd-dev libeigen3-dev libbenchmark-dev libcli11-dev libtomlplusplus-dev libfmt-dev libfast-float-dev
   libsimdjson-dev libpugixml-dev zlib1g-dev libpng-dev libjpeg-dev libcpp-httplib-dev
-  libboost-dev libexif-dev nlohmann-json3-dev
+  libboost-dev libexif-dev libutf8proc-dev nlohmann-json3-dev
   "gnuplot-nox|gnuplot-qt|gnuplot-x11" fonts-dejavu-core opencv-data
 )
 test_packages=("libcatch2-dev|catch2" python3-pytest python3-numpy curl)

@@ -65,12 +65,12 @@ struct ClassifyJob {
         const std::size_t unlabelled = std::ranges::count(labels, std::string());
         if (unlabelled == labels.size()) {
             note("the tests have no labels, so there are no errors to count");
-            print_classes();
+            print_classes(pair.query_ids);
         } else {
             if (unlabelled > 0) note(fmt::format("{} tests have no label and are not counted", unlabelled));
             print_errors(labels);
         }
-        if (!predictions_path.empty()) write_predictions(labels);
+        if (!predictions_path.empty()) write_predictions(labels, pair.query_ids);
         if (!pictures.wanted()) return;
         name_course_classes(pair);
         if (unlabelled == labels.size()) {
@@ -109,16 +109,22 @@ struct ClassifyJob {
         table.finish();
     }
 
-    void print_classes() {
-        table.add({"k", "query", "predicted"});
+    void print_classes(std::span<const std::string> ids) {
+        std::vector<Cell> row{"k", "query", "predicted"};
+        if (!ids.empty()) row.emplace_back("id");
+        table.add(row);
         for (const std::size_t k : ks) {
-            std::size_t query = 0;
-            for (const std::string& label : predict(voters, k, classes, vote)) table.add({k, query++, label});
+            for (std::size_t query = 0; const std::string& label : predict(voters, k, classes, vote)) {
+                row = {k, query, label};
+                if (!ids.empty()) row.emplace_back(ids[query]);
+                table.add(row);
+                ++query;
+            }
         }
         table.finish();
     }
 
-    void write_predictions(std::span<const std::string> labels) const {
+    void write_predictions(std::span<const std::string> labels, std::span<const std::string> ids) const {
         AtomicFile file(predictions_path);
         const auto write = [&file](const std::vector<Cell>& row) {
             std::string line;
@@ -127,10 +133,12 @@ struct ClassifyJob {
         };
         std::vector<Cell> row{"true", "predicted"};
         for (const std::string& name : classes.names) row.emplace_back("score_for_" + name);
+        if (!ids.empty()) row.emplace_back("id");
         write(row);
         for (std::size_t query = 0; query < labels.size(); ++query) {
             row = {labels[query], classes.names[winner(voters.of(query), classes, vote)]};
             for (const double share : vote_shares(voters.of(query), classes, vote)) row.emplace_back(share);
+            if (!ids.empty()) row.emplace_back(ids[query]);
             write(row);
         }
         file.commit();

@@ -16,7 +16,7 @@ struct ConvertJob {
         arguments.output("OUT", to, "A file named *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy")
             .required();
         arguments.flag("--lossy", options.lossy,
-                       "Allow dropping strokes or times, rounding coordinates and respelling labels");
+                       "Allow dropping strokes, times or ids, rounding coordinates and respelling labels");
         data.declare(arguments);
     }
 

@@ -112,6 +112,8 @@ struct InfoJob {
         table.add({"kind", kind_of(input)});
         table.add({"series", input.series});
         table.add({"dimensions", input.dataset.dimensions()});
+        for (std::size_t d = 0; d < input.channels.size(); ++d)
+            table.add({fmt::format("channel {}", d), input.channels[d].name});
         table.add({"points", input.dataset.points()});
         if (input.dataset.kind() != Dataset::Kind::sketches) return;
         std::size_t strokes = 0;

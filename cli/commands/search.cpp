@@ -43,11 +43,17 @@ struct Search {
         if (!found) return;
 
         const std::size_t first_number = only_query.value_or(0);
-        table.add({"query", "rank", "index", "label", "distance"});
+        std::vector<Cell> row{"query", "rank", "index", "label", "distance"};
+        if (!pair.reference_ids.empty()) row.emplace_back("id");
+        if (!pair.query_ids.empty()) row.emplace_back("query_id");
+        table.add(row);
         for (std::size_t q = 0; q < pair.queries.size(); ++q) {
             for (std::size_t rank = 0; rank < k; ++rank) {
                 const auto [distance, index] = found->result.of(q)[rank];
-                table.add({first_number + q, rank + 1, index, found->label(q, rank), distance});
+                row = {first_number + q, rank + 1, index, found->label(q, rank), distance};
+                if (!pair.reference_ids.empty()) row.emplace_back(pair.reference_ids[index]);
+                if (!pair.query_ids.empty()) row.emplace_back(pair.query_ids[first_number + q]);
+                table.add(std::move(row));
             }
         }
         table.finish();

@@ -160,18 +160,22 @@ std::vector<Key> search_keys(const Kernels& known) {
 
     std::vector<Key> keys = workload_keys();
     keys.insert(keys.begin(), {kernel, isa_key()});
-    keys.insert(keys.end(),
-                {{.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
-                 {"window", "Window radius (points)", "none",
-                  [](const std::string& text) { return Window::parse(lower_case(text)).text(); }},
-                 {.name = "order", .label = "Order", .fallback = "given", .choices = {"given", "best", "worst"}},
-                 {"k", "Number of neighbours k", "1", whole_number(1, 10'000'000)},
-                 threads_key(),
-                 {.name = "predictions", .label = "Predictions", .choices = {"true", "false"}},
-                 {.name = "published_error_rate",
-                  .label = "Published error rate",
-                  .check = number_between(0, 1),
-                  .fit = Key::Fit::none}});
+    keys.insert(
+        keys.end(),
+        {{.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
+         {.name = "window",
+          .label = "Window radius (points)",
+          .fallback = "none",
+          .check = [](const std::string& text) { return Window::parse(text).text(); },
+          .refusal_of_floats = "a number with a point is ambiguous: give a whole radius, as 4, or a share, as \"10%\""},
+         {.name = "order", .label = "Order", .fallback = "given", .choices = {"given", "best", "worst"}},
+         {"k", "Number of neighbours k", "1", whole_number(1, 10'000'000)},
+         threads_key(),
+         {.name = "predictions", .label = "Predictions", .choices = {"true", "false"}},
+         {.name = "published_error_rate",
+          .label = "Published error rate",
+          .check = number_between(0, 1),
+          .fit = Key::Fit::none}});
     return keys;
 }
 

@@ -20,7 +20,7 @@ DataFormat data_format_of(const std::filesystem::path& path);
 struct WriteOptions {
     /// By default the file's extension says.
     std::optional<DataFormat> format{};
-    /// Allows what is otherwise refused: dropping strokes or times, rounding coordinates and respelling labels.
+    /// Allows what is otherwise refused: dropping strokes, times or ids, rounding coordinates and respelling labels.
     bool lossy = false;
     Notes notes{};
 };

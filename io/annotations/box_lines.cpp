@@ -119,7 +119,7 @@ Identity yolo_class(const std::string& text, const std::vector<std::string>& nam
 
 Annotations parse_box_lines(const std::vector<BoxFile>& files, std::optional<BoxFormat> format,
                             const std::vector<std::string>& class_names) {
-    NameIndex classes(NameIndex::Spelling::loose);
+    NameIndex classes;
     const std::vector<Line> lines = read_lines(files, classes);
     const BoxFormat layout = format ? *format : tell_format(lines, files);
     Annotations annotations{.has_scores = !lines.empty() && lines[0].count == 5,

@@ -95,7 +95,7 @@ private:
     bool has_corners_;
     std::array<std::size_t, 4> box_{};
     NameIndex images_;
-    NameIndex classes_{NameIndex::Spelling::loose};
+    NameIndex classes_;
     Annotations annotations_;
 };
 

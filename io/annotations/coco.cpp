@@ -15,8 +15,6 @@ namespace json = simdjson::ondemand;
 /// Ids are numbers or strings. Small whole numbers, the usual kind, need no hashing.
 class IdIndex {
 public:
-    explicit IdIndex(NameIndex::Spelling spelling) : names_(spelling) {}
-
     std::uint32_t operator[](json::value id) {
         if (id.type() == json::json_type::string) return names_[std::string_view(id.get_string())];
         std::uint64_t number = 0;
@@ -202,8 +200,8 @@ private:
     }
 
     Annotations annotations_;
-    IdIndex images_{NameIndex::Spelling::exact};
-    IdIndex classes_{NameIndex::Spelling::loose};
+    IdIndex images_;
+    IdIndex classes_;
     bool has_classes_ = false;
     std::string_view kind_;
     std::size_t entry_ = 0;

@@ -89,7 +89,7 @@ public:
 private:
     Annotations all_;
     NameIndex images_;
-    NameIndex classes_{NameIndex::Spelling::loose};
+    NameIndex classes_;
 };
 
 Annotations parse_pieces(std::span<const std::string_view> pieces, std::size_t threads) {

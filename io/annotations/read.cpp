@@ -148,7 +148,7 @@ std::string BoxFile::place(std::size_t offset) const {
 }
 
 bool parse_flag(std::string_view text) {
-    const std::string word = lower_case(without_zero_decimals(text));
+    const std::string word = lower_case(canonical_label(text));
     if (word == "1" || word == "true" || word == "yes") return true;
     if (word.empty() || word == "0" || word == "false" || word == "no") return false;
     fail("{} is neither 0 nor 1", excerpt(text));

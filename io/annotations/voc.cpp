@@ -53,7 +53,7 @@ void add_object(pugi::xml_node object, Annotations& annotations, NameIndex& clas
 
 Annotations parse_voc(const std::vector<BoxFile>& files) {
     Annotations annotations;
-    NameIndex classes(NameIndex::Spelling::loose);
+    NameIndex classes;
     for (const BoxFile& file : files) {
         pugi::xml_document document;
         const pugi::xml_parse_result parsed = document.load_buffer(file.bytes.data(), file.bytes.size());

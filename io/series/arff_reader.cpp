@@ -1,41 +1,64 @@
 // Weka's ARFF, as the UCR and UEA archives use it: an attribute a point, or one relational attribute whose rows are
 // the dimensions.
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
-#include "io/series/cells.hpp"
+#include "io/plain_numbers.hpp"
 #include "io/series/channels.hpp"
+#include "io/series/pairing.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/tables/layout.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
 
 constexpr std::string_view arff_comment_marks = "%";
-constexpr std::string_view quotes = "'\"";
+
+/// Splits a line as Weka does. Commas and white space part the words, a brace is a word of its own, and % starts a
+/// comment. Either kind of quote holds a word together, with backslashes to escape. A bare ? becomes an empty word.
+void split_words(std::string_view line, const LineReader& lines, std::vector<std::string>& words) {
+    words.clear();
+    while (true) {
+        line.remove_prefix(std::min(line.find_first_not_of(", \t"), line.size()));
+        if (line.empty() || line[0] == '%') return;
+        std::string& word = words.emplace_back();
+        const char quote = line[0];
+        if (quote != '\'' && quote != '"') {
+            word = line.substr(0, std::max<std::size_t>(line.find_first_of(", \t{}%"), 1));
+            line.remove_prefix(word.size());
+            if (word == "?") word.clear();
+            continue;
+        }
+        for (line.remove_prefix(1); !line.starts_with(quote); line.remove_prefix(1)) {
+            const bool is_escaped = line.starts_with('\\');
+            if (is_escaped) line.remove_prefix(1);
+            if (line.empty()) lines.fail("a quote is never closed{}", lines.truncation_hint());
+            const std::size_t control = is_escaped ? std::string_view("nrt").find(line[0]) : std::string_view::npos;
+            word += control == std::string_view::npos ? line[0] : "\n\r\t"[control];
+        }
+        line.remove_prefix(1);
+    }
+}
 
 enum class Type { numeric, nominal, relational, other };
 
 struct Attribute {
-    Type type = Type::numeric;
-    bool has_label_name = false;
+    Type type = Type::other;
+    /// Those of a nominal attribute.
+    std::set<std::string> labels{};
 };
 
-Attribute parse_attribute(std::string_view text) {
-    std::string_view name;
-    if (text.find_first_of(quotes) == 0) {
-        const std::string_view quote = text.substr(0, 1);
-        text.remove_prefix(1);
-        name = take_until(text, quote);
-    } else {
-        name = text.substr(0, text.find_first_of(" \t{"));
-        text.remove_prefix(name.size());
+Attribute attribute_of(std::span<const std::string> type) {
+    const std::string word = lower_case(type[0]);
+    if (word == "numeric" || word == "real" || word == "integer") return {Type::numeric};
+    if (word != "{") return {word == "relational" ? Type::relational : Type::other};
+    Attribute attribute{Type::nominal};
+    for (const std::string& label : type.subspan(1)) {
+        if (label != "}") attribute.labels.insert(canonical_label(label));
     }
-    text = trim(text);
-    const std::string word = lower_case(take_word(text));
-    Type type = word.starts_with('{') ? Type::nominal : Type::other;
-    if (word == "numeric" || word == "real" || word == "integer") type = Type::numeric;
-    if (word == "relational") type = Type::relational;
-    return {type, role_of(name) == ColumnRole::label};
+    return attribute;
 }
 
 class ArffReader {
@@ -45,11 +68,13 @@ public:
     void read() {
         while (read_header_line()) {
         }
-        find_label();
-        check_attributes();
-        while (!collector_.full() && table_.next()) {
-            if (!read_plain_row()) read_any_row();
-            if (record_.label == "?") record_.label.clear();
+        if (attributes_.empty()) lines_.fail("no @attribute comes before @data");
+        choose_attributes();
+        while (!collector_.full()) {
+            const auto line = lines_.next_filled(arff_comment_marks);
+            if (!line) return;
+            if (!read_plain_row(*line)) read_any_row(*line);
+            check_label();
             collector_.add(record_);
         }
     }
@@ -57,91 +82,136 @@ public:
 private:
     /// Returns false at @data.
     bool read_header_line() {
-        auto line = lines_.next_filled(arff_comment_marks);
+        const auto line = lines_.next_filled(arff_comment_marks);
         if (!line) lines_.fail("the file ends before @data");
         if (!line->starts_with('@')) lines_.fail("expected @data before {}", excerpt(*line));
-        const std::string tag = lower_case(take_word(*line));
+        if (lower_case(*line).starts_with("@relation")) return true;
+        split_words(*line, lines_, words_);
+        const std::string tag = lower_case(words_[0]);
         if (tag == "@end") in_relation_ = false;
-        if (tag == "@attribute" && in_relation_) {
-            ++relation_length_;
-        } else if (tag == "@attribute") {
-            in_relation_ = attributes_.emplace_back(parse_attribute(*line)).type == Type::relational;
-        }
-        return tag != "@data";
+        if (tag != "@attribute") return tag != "@data";
+        if (words_.size() < 3) lines_.fail("an attribute needs a name and a type");
+        if (in_relation_) return ++relation_length_ > 0;
+        names_.push_back(words_[1]);
+        in_relation_ = attributes_.emplace_back(attribute_of(std::span(words_).subspan(2))).type == Type::relational;
+        return true;
     }
 
-    std::size_t count(Type type) const { return std::ranges::count(attributes_, type, &Attribute::type); }
-
-    /// The attribute that is named like a label, else the last one that is nominal, else the last that is text.
-    void find_label() {
-        const auto rank = [](const Attribute& attribute) {
-            if (attribute.type == Type::relational) return 0;
-            if (attribute.has_label_name) return 3;
-            return attribute.type == Type::nominal ? 2 : attribute.type == Type::other ? 1 : 0;
-        };
-        if (attributes_.empty()) lines_.fail("no @attribute comes before @data");
-        const auto best = std::ranges::max_element(attributes_.rbegin(), attributes_.rend(), {}, rank);
-        if (rank(*best) > 0) {
-            label_ = attributes_.rend() - best - 1;
-        } else if (count(Type::relational) == 0) {
-            const auto asked = collector_.options().label_column;
-            if (!asked) lines_.fail("every attribute is numeric; give --label-column first, last or none");
-            if (asked != LabelColumn::none) label_ = asked == LabelColumn::first ? 0 : attributes_.size() - 1;
+    /// The attributes that the user named, or else those whose names give them the role.
+    Positions find(Role role, const std::vector<std::string>& given) const {
+        Positions found = find_names(given, names_);
+        if (!given.empty() && lower_case(given[0]) == "none") return {};
+        if (!given.empty() && std::ranges::count(found, names_.size()) == 0) return found;
+        if (!given.empty() && !collector_.options().names_are_optional)
+            lines_.fail("there is no attribute {}", listed(given));
+        found.clear();
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            if (roles_[i] == role && attributes_[i].type != Type::relational) found.push_back(i);
         }
-        if (label_) attributes_[*label_].type = Type::other;
+        return found;
     }
 
-    void check_attributes() {
-        const bool relational = count(Type::relational) > 0;
-        if (relational && count(Type::relational) + count(Type::numeric) > 1) {
+    void choose_attributes() {
+        const ReadOptions& options = collector_.options();
+        roles_ = roles_of(names_);
+        ids_ = find(Role::id, options.id_columns);
+        const Positions labels = find(
+            Role::label, options.label_name.empty() ? std::vector<std::string>() : std::vector{options.label_name});
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            const Type type = attributes_[i].type;
+            const bool is_key =
+                std::ranges::count(ids_, i) + std::ranges::count(labels, i) > 0 || roles_[i] == Role::id;
+            if (type == Type::relational || (type == Type::numeric && !is_key && roles_[i] != Role::clock))
+                values_.push_back(i);
+        }
+        if (values_.empty()) lines_.fail("no attribute holds values");
+        is_relational_ = std::ranges::count(attributes_, Type::relational, &Attribute::type) > 0;
+        label_ = labels.empty() ? find_unnamed_label() : labels.back();
+        if (label_) std::erase(values_, *label_);
+        if (is_relational_ && values_.size() > 1)
             lines_.fail("a relational attribute must be the only one that holds values");
+        is_plain_ = !is_relational_ && values_.size() + 1 == names_.size() && label_ == values_.size();
+        for (std::size_t i = 0; values_.size() + (label_ ? 1 : 0) < names_.size() && i < names_.size(); ++i) {
+            if (std::ranges::binary_search(values_, i)) continue;
+            collector_.account_for(excerpt(names_[i]), i == label_                       ? "label"
+                                                       : std::ranges::count(ids_, i) > 0 ? "id"
+                                                                                         : "left out");
         }
-        const std::size_t unused = count(Type::nominal) + count(Type::other) - (label_ ? 1 : 0);
-        if (unused > 0) collector_.note(fmt::format("{} attributes that are not numeric are not used", unused));
-        plain_ = !relational && unused == 0 && label_ == attributes_.size() - 1;
+    }
+
+    /// The last attribute that is nominal, else the last that is text, else the one that the user places.
+    std::optional<std::size_t> find_unnamed_label() const {
+        for (const Type type : {Type::nominal, Type::other}) {
+            for (std::size_t i = names_.size(); i-- > 0;) {
+                if (attributes_[i].type == type && roles_[i] != Role::clock && std::ranges::count(ids_, i) == 0)
+                    return i;
+            }
+        }
+        if (is_relational_) return std::nullopt;
+        const auto place = collector_.options().label_column;
+        if (!place) lines_.fail("every attribute is numeric; give --label-column first, last or none");
+        if (place == LabelColumn::none) return std::nullopt;
+        return place == LabelColumn::first ? values_.front() : values_.back();
     }
 
     /// Most files have numbers alone, with the label last.
-    bool read_plain_row() {
-        if (!plain_ || !table_.plain_numbers(record_.values) || record_.values.size() != attributes_.size())
+    bool read_plain_row(std::string_view line) {
+        record_.values.clear();
+        if (!is_plain_ || !append_plain_numbers(line, ',', '.', record_.values) ||
+            record_.values.size() != names_.size())
             return false;
         record_.values.pop_back();
-        record_.label = table_.last_text();
+        record_.label = line.substr(line.rfind(',') + 1);
         record_.line = lines_.number();
         return true;
     }
 
-    void read_any_row() {
-        const auto cells = table_.cells();
-        if (cells[0].starts_with('{')) lines_.fail("sparse ARFF rows are not supported");
-        if (cells.size() != attributes_.size()) {
-            lines_.fail("the row has {} values, but there are {} attributes{}", cells.size(), attributes_.size(),
+    void read_any_row(std::string_view line) {
+        if (line.starts_with('{')) lines_.fail("sparse ARFF rows are not supported");
+        split_words(line, lines_, words_);
+        const bool has_weight = words_.size() == names_.size() + 3 && words_[names_.size()] == "{";
+        if (words_.size() != names_.size() && !has_weight) {
+            lines_.fail("the row has {} values, but there are {} attributes{}", words_.size(), names_.size(),
                         lines_.truncation_hint());
         }
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            if (attributes_[i].type == Type::numeric) channels_.add_value(cells[i]);
-            if (attributes_[i].type != Type::relational) continue;
-            for (std::string_view rest = cells[i]; !rest.empty();) channels_.add_list(take_until(rest, "\\n"));
+        if (is_relational_) {
+            for (std::string_view rest = words_[values_[0]]; !rest.empty();) channels_.add_list(take_until(rest, "\n"));
+        } else {
+            for (const std::size_t i : values_) channels_.add_value(words_[i]);
+            channels_.end_dimension();
         }
-        const bool relational = count(Type::relational) > 0;
-        if (!relational) channels_.end_dimension();
         const std::size_t length = channels_.move_into(record_);
-        if (relational && length != relation_length_) {
+        if (is_relational_ && length != relation_length_) {
             lines_.fail("the series has {} points, but the relation has {} attributes", length, relation_length_);
         }
-        if (label_) record_.label = cells[*label_];
+        if (label_) record_.label = words_[*label_];
+        record_.id.clear();
+        for (const std::size_t i : ids_) (record_.id += i == ids_[0] ? "" : "/") += canonical_label(words_[i]);
+    }
+
+    void check_label() const {
+        if (record_.label.empty() || attributes_[*label_].type != Type::nominal) return;
+        const std::set<std::string>& declared = attributes_[*label_].labels;
+        if (declared.contains(record_.label) || declared.contains(canonical_label(record_.label))) return;
+        lines_.fail("the label {} is not declared by its @attribute{}", excerpt(record_.label),
+                    lines_.truncation_hint());
     }
 
     LineReader& lines_;
     Collector& collector_;
     Channels channels_;
-    TableReader table_{lines_, {.separator = ',', .quotes = quotes, .comment_marks = arff_comment_marks}};
     Record record_;
+    std::vector<std::string> words_;
+    std::vector<std::string> names_;
     std::vector<Attribute> attributes_;
+    std::vector<Role> roles_;
+    Positions values_;
+    Positions ids_;
     std::optional<std::size_t> label_;
     bool in_relation_ = false;
+    bool is_relational_ = false;
     std::size_t relation_length_ = 0;
-    bool plain_ = false;
+    bool is_plain_ = false;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "core/text.hpp"
 #include "io/plain_numbers.hpp"
-#include "io/series/cells.hpp"
+#include "io/series/tables/table.hpp"
 
 namespace sketchwarp {
 

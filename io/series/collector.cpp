@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <span>
 
 #include "core/fail.hpp"
 #include "core/finite.hpp"
-#include "core/text.hpp"
-#include "io/csv_writer.hpp"
 #include "io/series/file_names.hpp"
+#include "io/series/pairing.hpp"
+#include "io/table_reader.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -17,23 +19,21 @@ namespace {
 /// Of a simplified drawing, with some to spare.
 constexpr std::size_t typical_length = 40;
 
-/// Drops the last points while they are NaN in every coordinate.
-void drop_padding(std::vector<double>& values, std::size_t dimensions) {
-    std::size_t size = values.size();
-    while (size > 0 && std::isnan(values[size - 1])) --size;
-    values.resize(std::min(values.size(), (size + dimensions - 1) / dimensions * dimensions));
-}
-
 /// Fills the gaps of one coordinate along straight lines, and with the nearest value at either end.
-/// Returns false if it has no value at all.
-bool interpolate(std::span<double> values, std::size_t coordinate, std::size_t dimensions) {
+/// Without times, or where they stand still, the points count as evenly spaced. Returns false if it has no value at
+/// all.
+bool interpolate(std::span<double> values, std::span<const double> times, std::size_t coordinate,
+                 std::size_t dimensions) {
     const auto at = [&](std::size_t point) -> double& { return values[point * dimensions + coordinate]; };
     const std::size_t length = values.size() / dimensions;
     std::size_t gap = 0;  // The first point after the last known one.
     for (std::size_t known = 0; known < length; ++known) {
         if (!std::isfinite(at(known))) continue;
         for (std::size_t point = gap; point < known; ++point) {
-            const double share = static_cast<double>(point - gap + 1) / static_cast<double>(known - gap + 1);
+            const bool is_timed = gap > 0 && !times.empty() && times[known] > times[gap - 1];
+            const double share =
+                is_timed ? std::clamp((times[point] - times[gap - 1]) / (times[known] - times[gap - 1]), 0.0, 1.0)
+                         : static_cast<double>(point - gap + 1) / static_cast<double>(known - gap + 1);
             at(point) = gap == 0 ? at(known) : std::lerp(at(gap - 1), at(known), share);
         }
         gap = known + 1;
@@ -45,15 +45,20 @@ bool interpolate(std::span<double> values, std::size_t coordinate, std::size_t d
 
 std::string_view name_of(Dataset::Kind kind) { return kind == Dataset::Kind::sketches ? "sketch" : "time series"; }
 
-}  // namespace
-
-std::string canonical_label(std::string_view label) {
-    constexpr double exact_integers = 0x1p53;  // Beyond it, two different labels could become one.
-    label = trim(label);
-    const double value = parse_double(label).value_or(NAN);
-    if (!(std::abs(value) < exact_integers)) return std::string(label);
-    return value == std::trunc(value) ? std::to_string(static_cast<std::int64_t>(value)) : Cell(value).text;
+/// Whether the times say more than the order of the points does, as 0, 1, 2 and 1, 2, 3 do not.
+bool are_telling(std::span<const double> times) {
+    const auto is_uneven = [](double time, double next) { return next != time + 1; };
+    return !times.empty() &&
+           ((times[0] != 0 && times[0] != 1) || std::ranges::adjacent_find(times, is_uneven) != times.end());
 }
+
+std::vector<std::size_t> all_positions(std::size_t count) {
+    std::vector<std::size_t> positions(count);
+    std::iota(positions.begin(), positions.end(), 0);
+    return positions;
+}
+
+}  // namespace
 
 Collector::Collector(Input& input, const ReadOptions& options, std::filesystem::path path, std::string name)
     : input_(input),
@@ -78,7 +83,12 @@ void Collector::add(Record& record) {
         refuse(record, fmt::format("has {} values, which are not whole points of {} dimensions", record.values.size(),
                                    dimensions));
     }
-    input_.had_times |= record.has_times;
+    input_.had_times = input_.had_times || record.has_times || (!record.lines.empty() && are_telling(record.times));
+    if (!record.id.empty()) {
+        input_.ids.resize(input_.series);
+        input_.ids.push_back(record.id);
+        input_.had_id_column = true;
+    }
     if (is_drawing && record.has_times) {
         input_.raw_drawings = true;
     } else if (is_drawing) {
@@ -98,6 +108,9 @@ void Collector::finish(std::string_view format) {
     if (count_ == 0) fail("{}: holds no series", name_);
     if (count_ > 1 && points_ == count_) note("every series was read as a single point");
     if (interpolated_ > 0) note(fmt::format("interpolated the missing values of {} series", interpolated_));
+    if (shortened_ > 0) note(fmt::format("left out the last rows of {} series, which hold no values", shortened_));
+    if (!input_.ids.empty()) input_.ids.resize(input_.series);
+    for (Channel& channel : input_.channels) channel.varies |= !named_channels_;
     if (has_untimed_drawings_) (drawings_fit_bytes_ ? input_.simplified_drawings : input_.unscaled_drawings) = true;
     input_.formats.emplace(format);
     ++input_.files;
@@ -108,9 +121,44 @@ void Collector::label_by_file_name(Record& record) {
     input_.labelled_by_file_name |= !name_as_label_.empty();
 }
 
-const std::vector<std::string>& Collector::settle_columns(const std::vector<std::string>& names) {
-    if (input_.columns.empty()) input_.columns = names;
-    return input_.columns;
+std::vector<std::size_t> Collector::name_channels(const std::vector<Channel>& channels) {
+    const auto is_nameless = [](const Channel& channel) { return channel.name.empty(); };
+    named_channels_ =
+        !std::ranges::all_of(channels, is_nameless) && options_.dimensions.value_or(channels.size()) == channels.size();
+    if (named_channels_ && !input_.channels.empty()) {
+        std::vector<std::size_t> kept = pair_channels(input_, channels, name_, options_.notes);
+        for (std::size_t i = 0; kept.size() < channels.size() && i < channels.size(); ++i) {
+            if (std::ranges::count(kept, i) == 0) account_for(excerpt(channels[i].name), constant_column);
+        }
+        return kept;
+    }
+    // After series without names, nothing is known to be constant.
+    if (named_channels_ && (input_.series == 0 || input_.dataset.dimensions() == channels.size()))
+        input_.channels = channels;
+    for (Channel& channel : input_.channels) channel.varies |= input_.series > 0;
+    return all_positions(channels.size());
+}
+
+std::vector<std::size_t> Collector::name_points(const std::vector<std::string>& names) {
+    std::vector<std::string> keys(names.size());
+    std::ranges::transform(names, keys.begin(), name_key);
+    if (input_.columns.empty()) input_.columns = keys;
+    std::vector<std::size_t> order = all_positions(names.size());
+    std::vector<std::size_t> earlier = all_positions(input_.columns.size());
+    const auto key_of = [&](std::size_t i) -> const std::string& { return keys[i]; };
+    const auto earlier_key_of = [&](std::size_t i) -> const std::string& { return input_.columns[i]; };
+    std::vector<std::size_t> sorted = order;
+    std::ranges::stable_sort(sorted, {}, key_of);
+    std::ranges::stable_sort(earlier, {}, earlier_key_of);
+    if (std::ranges::equal(sorted, earlier, {}, key_of, earlier_key_of)) {
+        for (std::size_t i = 0; i < sorted.size(); ++i) order[earlier[i]] = sorted[i];
+    }
+    account_for(excerpt(names[order.front()]) + " to " + excerpt(names[order.back()]), point_columns);
+    return order;
+}
+
+void Collector::account_for(const std::string& title, std::string_view use) {
+    input_.other_columns[std::string(use)].insert(title);
 }
 
 void Collector::note(std::string_view text) const {
@@ -142,17 +190,23 @@ void Collector::match_earlier_series(const Record& record, std::size_t dimension
 
 void Collector::settle_gaps(Record& record, std::size_t dimensions) {
     std::vector<double>& values = record.values;
-    drop_padding(values, dimensions);
+    const std::size_t size = values.size();
+    const bool is_timed = record.times.size() * dimensions >= size && record.dimensions == dimensions;
+    values.resize(without_padding(values, dimensions).size());
+    if (values.size() < size && !record.lines.empty()) ++shortened_;
     if (!record.stroke_starts.empty()) record.stroke_starts.resize(values.size() / dimensions);
     const auto gap = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
     if (gap == values.end()) return;
     if (options_.missing == Missing::refuse) {
-        refuse(record, fmt::format("has {} at position {}; --missing interpolate would fill it",
-                                   std::isnan(*gap) ? "a NaN or a missing value" : "an infinity",
-                                   (gap - values.begin()) / dimensions));
+        const std::size_t place = gap - values.begin();
+        const std::string channel = named_channels_ ? " of " + excerpt(input_.channels[place % dimensions].name) : "";
+        refuse(record,
+               fmt::format("has {} at position {}{}; --missing interpolate would fill it",
+                           std::isnan(*gap) ? "a NaN or a missing value" : "an infinity", place / dimensions, channel),
+               place / record.dimensions);
     }
     for (std::size_t coordinate = 0; coordinate < dimensions; ++coordinate) {
-        if (!interpolate(values, coordinate, dimensions)) {
+        if (!interpolate(values, is_timed ? record.times : std::span<const double>(), coordinate, dimensions)) {
             refuse(record, fmt::format("has no value to interpolate from in dimension {}", coordinate));
         }
     }
@@ -171,8 +225,10 @@ const std::string& Collector::register_label(const std::string& written) {
     return label;
 }
 
-void Collector::refuse(const Record& record, std::string_view cause) const {
-    fail("{}{}: series {} {}", name_, record.line == 0 ? "" : fmt::format(":{}", record.line), count_, cause);
+void Collector::refuse(const Record& record, std::string_view cause, std::size_t point) const {
+    const std::size_t line = record.lines.empty() ? record.line : record.lines[point];
+    fail("{}{}: series {}{} {}", name_, line == 0 ? "" : fmt::format(":{}", line), count_,
+         record.id.empty() ? "" : fmt::format(" ({})", excerpt(record.id)), cause);
 }
 
 }  // namespace sketchwarp

@@ -23,13 +23,16 @@ struct Record {
     Dataset::Kind kind = Dataset::Kind::series;
     std::vector<std::uint8_t> stroke_starts{};
     std::string label{};
+    std::string id{};
+    /// Of each point, in order, if they are known. Gaps are filled by them.
+    std::vector<double> times{};
+    /// Whether the format has a time for each point. For a drawing, that makes it a raw one.
     bool has_times = false;
     /// Where it starts in a text file; 0 in a binary one.
     std::size_t line = 0;
+    /// Of each point, if each has a line of its own.
+    std::vector<std::uint32_t> lines{};
 };
-
-/// One spelling for each number, so that 1, 1.0 and 1.0e+00 are one class. Other text is only trimmed.
-std::string canonical_label(std::string_view label);
 
 /// Takes one file's records into an Input, and does all that is the same for every format: the limit, interleaved
 /// points, padding, missing values, labels and the shard.
@@ -52,8 +55,12 @@ public:
     /// Gives the record the file's name as its label.
     void label_by_file_name(Record& record);
 
-    /// The columns whose order a table should follow: the `names` of the first table to ask.
-    const std::vector<std::string>& settle_columns(const std::vector<std::string>& names);
+    /// Takes the names of a table's channels, and returns the positions of those to add, in the order of earlier files.
+    std::vector<std::size_t> name_channels(const std::vector<Channel>& channels);
+    /// The same for the columns of a table whose rows are series.
+    std::vector<std::size_t> name_points(const std::vector<std::string>& names);
+    /// Records what became of a column that is no channel.
+    void account_for(const std::string& title, std::string_view use);
 
     /// Tells the user something about this file.
     void note(std::string_view text) const;
@@ -67,7 +74,7 @@ private:
     void match_earlier_series(const Record& record, std::size_t dimensions);
     void settle_gaps(Record& record, std::size_t dimensions);
     const std::string& register_label(const std::string& written);
-    [[noreturn]] void refuse(const Record& record, std::string_view cause) const;
+    [[noreturn]] void refuse(const Record& record, std::string_view cause, std::size_t point = 0) const;
 
     Input& input_;
     const ReadOptions& options_;
@@ -78,6 +85,8 @@ private:
     std::size_t count_ = 0;
     std::size_t points_ = 0;
     std::size_t interpolated_ = 0;
+    std::size_t shortened_ = 0;
+    bool named_channels_ = false;
     bool has_untimed_drawings_ = false;
     bool drawings_fit_bytes_ = true;
     /// From each label as it is written to its canonical form.

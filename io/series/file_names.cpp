@@ -55,7 +55,9 @@ Split split_of(const fs::path& path) {
 }
 
 bool has_data_name(const fs::path& path) {
-    if (name_has_word(path, {"readme", "license", "licence"})) return false;
+    if (name_has_word(path, {"readme", "license", "licence"}) && data_extension(path) == ".txt" &&
+        data_stem(path).find(' ') == std::string::npos)
+        return false;
     const Words extensions{".ndjson", ".jsonl", ".bin", ".tsv", ".csv",  ".txt", ".dat",
                            ".data",   ".tra",   ".tes", ".ts",  ".arff", ".npy"};
     const std::string extension = data_extension(path);

@@ -78,18 +78,22 @@ public:
     void read() {
         read_header();
         read_labels();
+        const bool channels_come_first = settle_axes();
         const std::size_t series_values = dimensions_ * length_;
         // In column-major order each series is spread over the whole array.
         if (column_major_) take_elements(series_ * series_values);
         while (collector_.count() < series_ && !collector_.full()) {
+            runs_.resize(series_values);
             if (column_major_) {
-                record_.dimensions = dimensions_;
-                record_.values.resize(series_values);
-                type_.convert(&bytes_[collector_.count() * type_.size()], series_ * type_.size(), record_.values);
+                type_.convert(&bytes_[collector_.count() * type_.size()], series_ * type_.size(), runs_);
             } else {
                 take_elements(series_values);
-                runs_.resize(series_values);
                 type_.convert(bytes_.data(), type_.size(), runs_);
+            }
+            if (channels_come_first == column_major_) {
+                record_.dimensions = dimensions_;
+                record_.values.swap(runs_);
+            } else {
                 interleave(runs_, dimensions_, record_);
             }
             set_label();
@@ -146,14 +150,18 @@ private:
         const std::string_view written = take_until(text, ")");
         std::vector<std::size_t> shape;
         for (std::string_view rest = written; !trim(rest).empty();) {
-            const auto extent = parse_count(trim(take_until(rest, ",")));
+            std::string_view digits = trim(take_until(rest, ","));
+            if (digits.ends_with('L')) digits.remove_suffix(1);  // As Python 2 wrote them.
+            const auto extent = parse_count(digits);
             if (!extent) refuse(fmt::format("has the bad shape {}", excerpt(written)));
             shape.push_back(*extent);
         }
         if (shape.empty() || shape.size() > 3) {
             refuse(fmt::format("has {} axes; expected (length), (N, length) or (N, dimensions, length)", shape.size()));
         }
-        is_table_ = shape.size() == 2;
+        axes_ = shape.size();
+        // NumPy has no comma after the last of several extents.
+        is_ours_ = axes_ == 3 && trim(written).ends_with(',');
         series_ = shape.size() == 1 ? 1 : shape[0];
         dimensions_ = shape.size() == 3 ? shape[1] : 1;
         length_ = shape.back();
@@ -168,6 +176,7 @@ private:
         const std::filesystem::path path = labels_file_of(collector_.path());
         std::error_code ignored;
         if (!std::filesystem::exists(path, ignored)) return choose_label_column();
+        is_ours_ = true;
         InputFile file(path);
         LineReader lines(file);
         while (const auto line = lines.next()) {
@@ -182,8 +191,22 @@ private:
         }
     }
 
+    /// Returns whether the channels come before the points.
+    bool settle_axes() {
+        const std::optional<Axes> asked = collector_.options().axes;
+        if (axes_ == 3 && !asked && !is_ours_ && dimensions_ > length_) {
+            refuse(
+                fmt::format("in the usual order its series would have {} channels and only {} points; give --axes "
+                            "points,channels or channels,points",
+                            dimensions_, length_));
+        }
+        if (axes_ < 3 || asked != Axes::points_channels) return true;
+        std::swap(dimensions_, length_);
+        return false;
+    }
+
     void choose_label_column() {
-        label_column_ = is_table_ ? collector_.options().label_column.value_or(LabelColumn::none) : LabelColumn::none;
+        label_column_ = axes_ == 2 ? collector_.options().label_column.value_or(LabelColumn::none) : LabelColumn::none;
         if (label_column_ != LabelColumn::none)
             collector_.note("one column is read as the labels, as --label-column asks");
     }
@@ -201,7 +224,9 @@ private:
     ElementType type_ = element_types[0];
     bool big_endian_ = false;
     bool column_major_ = false;
-    bool is_table_ = false;
+    std::size_t axes_ = 0;
+    /// Whether `convert` wrote it, so that its axes are known.
+    bool is_ours_ = false;
     std::size_t series_ = 0;
     std::size_t dimensions_ = 1;
     std::size_t length_ = 0;

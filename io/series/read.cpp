@@ -1,37 +1,34 @@
 // From a path to an Input: which files to read, and with which reader.
 #include "sketchwarp/read.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/series/file_names.hpp"
+#include "io/series/pairing.hpp"
 #include "io/series/readers.hpp"
 #include "io/series/reconcile.hpp"
+#include "io/series/source.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
 
 namespace fs = std::filesystem;
 
-void check_options(const ReadOptions& options) {
-    if (options.limit == 0U) fail<UsageError>("the limit must be at least 1");
-    if (options.dimensions == 0U || options.dimensions > max_series_values) {
-        fail<UsageError>("the dimensions must be from 1 to {}", max_series_values);
-    }
-    if (options.shard.index >= options.shard.count) {
-        fail<UsageError>("there is no shard {} among {}", options.shard.index, options.shard.count);
-    }
-}
-
-template <class Source>
+template <class Bytes>
 struct Format {
     std::string_view name;
-    void (*read)(Source&, Collector&);
+    void (*read)(Bytes&, Collector&);
 
-    void read_into(Collector& collector, Source& source) const {
-        read(source, collector);
+    void read_into(Collector& collector, Bytes& bytes) const {
+        read(bytes, collector);
         collector.finish(name);
     }
 };
@@ -110,17 +107,60 @@ std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
     return files;
 }
 
+/// A table in a folder that is one series, and has no id, goes by the name of its file.
+void read_folder(const fs::path& folder, const ReadOptions& options, Input& input) {
+    input.name = folder.string();
+    for (const fs::path& path : data_files(folder, options.notes)) {
+        const std::size_t before = input.series;
+        InputFile file(path);
+        read_series_file(file, path, options, input);
+        if (input.series != before + 1 || !input.formats.contains("table")) continue;
+        input.ids.resize(input.series);
+        if (input.ids.back().empty()) input.ids.back() = path.filename().string();
+    }
+}
+
+void read_frames(const std::vector<Frame>& frames, const ReadOptions& options, Input& input) {
+    input.name = frames.at(0).name;
+    for (const Frame& frame : frames) {
+        Collector collector(input, options, "-", frame.name);
+        read_frame(frame, collector);
+        collector.finish("frame");
+    }
+}
+
+/// Leaves the channels that are constant, as they may vary in another input.
+Input read_unpaired(const Source& source, const ReadOptions& options, std::vector<std::string> columns) {
+    check_options(options);
+    Input input;
+    input.columns = std::move(columns);
+    const fs::path* const path = std::get_if<fs::path>(&source);
+    std::error_code ignored;  // Opening the file reports the cause.
+    if (path == nullptr) {
+        read_frames(std::get<std::vector<Frame>>(source), options, input);
+    } else if (*path != "-" && fs::is_directory(*path, ignored)) {
+        read_folder(*path, options, input);
+    } else {
+        InputFile file(*path);
+        input.name = file.name();
+        read_series_file(file, *path, options, input);
+    }
+    settle_classes(input, options.notes);
+    return input;
+}
+
+/// Says which channels are used, and what became of the other columns. A frame of nothing but values needs no word.
+void note_columns(const Input& input, const Notes& notes) {
+    std::vector<std::string> names;
+    for (const Channel& channel : input.channels) names.push_back(channel.name);
+    std::string text = names.empty() ? "" : "; channels: " + listed(names);
+    for (const auto& [use, titles] : input.other_columns) text += fmt::format("; {}: {}", use, fmt::join(titles, ", "));
+    const bool is_plain = input.formats.contains("frame") &&
+                          input.other_columns.size() == input.other_columns.count(std::string(point_columns));
+    if (notes && !text.empty() && !is_plain) notes(fmt::format("{}: {} series{}", input.name, input.series, text));
+}
+
 }  // namespace
-
-LabelColumn parse_label_column(std::string_view name) {
-    constexpr std::array<std::string_view, 3> names{"first", "last", "none"};
-    return static_cast<LabelColumn>(find_name("label column", name, names));
-}
-
-Missing parse_missing(std::string_view name) {
-    constexpr std::array<std::string_view, 2> names{"refuse", "interpolate"};
-    return static_cast<Missing>(find_name("treatment of missing values", name, names));
-}
 
 void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& options, Input& input) {
     if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
@@ -131,21 +171,43 @@ void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& 
     text_format(lines, data_extension(path)).read_into(collector, lines);
 }
 
-Input read_in_column_order(const fs::path& path, const ReadOptions& options, std::vector<std::string> columns) {
-    check_options(options);
-    std::error_code ignored;  // Opening the file reports the cause.
-    const bool is_folder = path != "-" && fs::is_directory(path, ignored);
-    Input input;
-    input.columns = std::move(columns);
-    for (const fs::path& source : is_folder ? data_files(path, options.notes) : std::vector{path}) {
-        InputFile file(source);
-        input.name = is_folder ? path.string() : file.name();
-        read_series_file(file, source, options, input);
-    }
-    settle_classes(input, options.notes);
+Input read_source(const Source& source, const ReadOptions& options) {
+    Input input = read_unpaired(source, options, {});
+    drop_constant_channels(input);
+    note_columns(input, options.notes);
     return input;
 }
 
-Input read_input(const fs::path& path, const ReadOptions& options) { return read_in_column_order(path, options, {}); }
+Input read_queries(const Source& source, const ReadOptions& options, Input references) {
+    Input input = read_unpaired(source, options, references.columns);
+    pair_channels(references, input, options.notes);
+    note_columns(input, options.notes);
+    return input;
+}
+
+std::array<Input, 2> read_sources(const Source& references, const Source& queries,
+                                  const std::array<ReadOptions, 2>& options, Comparison comparison) {
+    std::array<Input, 2> inputs;
+    inputs[0] = read_unpaired(references, options[0], {});
+    inputs[1] = read_unpaired(queries, options[1], inputs[0].columns);
+    // Channels that the user named for each input are paired as they were given.
+    const bool are_paired = !options[0].channels.empty() && !options[1].channels.empty();
+    const std::vector<Channel> names = are_paired ? std::exchange(inputs[1].channels, {}) : std::vector<Channel>();
+    reconcile(inputs[0], inputs[1], comparison, options[1].notes);
+    if (are_paired) inputs[1].channels = names;
+    for (std::size_t i = 0; i < inputs.size(); ++i) note_columns(inputs[i], options[i].notes);
+    return inputs;
+}
+
+Input read_input(const fs::path& path, const ReadOptions& options) { return read_source(path, options); }
+
+DatasetPair read_pair(const fs::path& references, const fs::path& queries, const ReadOptions& reference_options,
+                      const ReadOptions& query_options, Comparison comparison) {
+    if (references == "-" && queries == "-") fail<UsageError>("only one input can be standard input");
+    auto [first, second] = read_sources(references, queries, {reference_options, query_options}, comparison);
+    const bool is_numbered = has_course_numbers(first) && std::ranges::all_of(first.classes, is_numeric_label);
+    return {std::move(first.dataset), std::move(second.dataset), is_numbered, std::move(first.ids),
+            std::move(second.ids)};
+}
 
 }  // namespace sketchwarp

@@ -32,8 +32,4 @@ void read_npy(InputFile& file, Collector& collector);
 /// Tells the file's format from its content and adds its series to the input. `path` is only looked at as a name.
 void read_series_file(InputFile& file, const std::filesystem::path& path, const ReadOptions& options, Input& input);
 
-/// As `read_input`, but a table that has just these columns of values is read in their order.
-Input read_in_column_order(const std::filesystem::path& path, const ReadOptions& options,
-                           std::vector<std::string> columns);
-
 }  // namespace sketchwarp

@@ -7,14 +7,12 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/series/readers.hpp"
+#include "io/series/pairing.hpp"
 #include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
-
-using Renaming = std::map<std::string, std::string>;
 
 bool is_numbered(const Input& input) { return std::ranges::all_of(input.classes, is_numeric_label); }
 bool is_named(const Input& input) { return std::ranges::none_of(input.classes, is_numeric_label); }
@@ -25,20 +23,6 @@ void tell(const Notes& notes, std::string_view text) {
 
 bool is_course_number(const std::string& label) {
     return parse_count(label).value_or(course_classes.size()) < course_classes.size();
-}
-
-bool has_course_numbers(const Input& input) {
-    return input.formats.contains("course") && std::ranges::all_of(input.classes, [](const auto& label) {
-               return !is_numeric_label(label) || is_course_number(label);
-           });
-}
-
-Renaming course_names(const std::set<std::string>& labels) {
-    Renaming renaming;
-    for (const std::string& label : labels) {
-        if (is_course_number(label)) renaming[label] = course_classes[std::stoul(label)];
-    }
-    return renaming;
 }
 
 void rename_labels(Dataset& dataset, const Renaming& renaming) {
@@ -55,26 +39,6 @@ void rename_classes(Input& input, const Renaming& renaming) {
     for (const auto& [from, to] : renaming) input.classes.erase(from);
     for (const auto& [from, to] : renaming) input.classes.insert(to);
     input.classes.erase("");
-}
-
-std::string spelling_key(const std::string& label) {
-    std::string key = lower_case(label);
-    std::ranges::replace(key, '_', ' ');
-    return key;
-}
-
-/// Gives the queries the references' spelling of a class, as a file's name may say the_eiffel_tower.
-void match_spellings(const Input& references, Input& queries) {
-    std::multimap<std::string, std::string> spellings;
-    for (const std::string& name : references.classes) spellings.emplace(spelling_key(name), name);
-    Renaming renaming;
-    for (const std::string& name : queries.classes) {
-        const std::string key = spelling_key(name);
-        if (references.classes.contains(name) || spellings.count(key) != 1) continue;
-        const std::string& spelling = spellings.find(key)->second;
-        if (!queries.classes.contains(spelling)) renaming[name] = spelling;
-    }
-    rename_classes(queries, renaming);
 }
 
 /// Such classes stay apart, as a and A must in handwriting.
@@ -114,12 +78,13 @@ std::vector<std::string> unknown_classes(const Input& references, const Input& q
 }
 
 void match_classes(Input& references, Input& queries, bool scored, const Notes& notes) {
-    const bool mixed = (is_numbered(references) && is_named(queries)) || (is_named(references) && is_numbered(queries));
+    const LabelMatch match = match_labels({references.classes, has_course_numbers(references)},
+                                          {queries.classes, has_course_numbers(queries)});
     const std::string examples =
         fmt::format("{} has {} and {} has {}", references.name, excerpt(*references.classes.begin()), queries.name,
                     excerpt(*queries.classes.begin()));
-    if (mixed) name_course_classes(is_numbered(references) ? references : queries);
-    match_spellings(references, queries);
+    rename_classes(references, match.first);
+    rename_classes(queries, match.second);
     const std::vector<std::string> unknown = unknown_classes(references, queries);
     if (!scored || unknown.empty()) return;
     const bool disjoint = unknown.size() == queries.classes.size();
@@ -130,7 +95,7 @@ void match_classes(Input& references, Input& queries, bool scored, const Notes& 
         for (const std::string& name : unknown) unlabel[name];
         rename_classes(queries, unlabel);
         queries.unlabelled = queries.series;
-    } else if (disjoint && mixed) {
+    } else if (match.is_impossible) {
         fail("numbered classes cannot be matched with these named ones: {}", examples);
     } else {
         tell(notes,
@@ -140,6 +105,12 @@ void match_classes(Input& references, Input& queries, bool scored, const Notes& 
 }
 
 }  // namespace
+
+bool has_course_numbers(const Input& input) {
+    return input.formats.contains("course") && std::ranges::all_of(input.classes, [](const auto& label) {
+               return !is_numeric_label(label) || is_course_number(label);
+           });
+}
 
 bool name_course_classes(Input& input) {
     if (!has_course_numbers(input)) return false;
@@ -171,6 +142,7 @@ void require_comparable(const Input& input, Comparison comparison) {
 }
 
 void reconcile(Input& references, Input& queries, Comparison comparison, const Notes& notes) {
+    pair_channels(references, queries, notes);
     if (references.dataset.dimensions() != queries.dataset.dimensions()) {
         fail("the dimensions differ: {} has {} and {} has {}", references.name, references.dataset.dimensions(),
              queries.name, queries.dataset.dimensions());
@@ -185,15 +157,6 @@ void reconcile(Input& references, Input& queries, Comparison comparison, const N
     if (!references.classes.empty() && !queries.classes.empty()) {
         match_classes(references, queries, comparison.labels, notes);
     }
-}
-
-DatasetPair read_pair(const std::filesystem::path& references, const std::filesystem::path& queries,
-                      const ReadOptions& reference_options, const ReadOptions& query_options, Comparison comparison) {
-    if (references == "-" && queries == "-") fail<UsageError>("only one input can be standard input");
-    Input first = read_input(references, reference_options);
-    Input second = read_in_column_order(queries, query_options, first.columns);
-    reconcile(first, second, comparison, query_options.notes);
-    return {std::move(first.dataset), std::move(second.dataset), has_course_numbers(first) && is_numbered(first)};
 }
 
 }  // namespace sketchwarp

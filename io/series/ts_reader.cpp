@@ -1,9 +1,15 @@
 // The .ts format of aeon and sktime: @ lines, then a series a line, with colons between its dimensions and its label.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <set>
+#include <utility>
 
 #include "core/text.hpp"
 #include "io/series/channels.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/times.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -56,7 +62,7 @@ private:
         return count;
     }
 
-    static std::string class_key(std::string_view label) { return lower_case(canonical_label(label)); }
+    static std::string class_key(std::string_view label) { return case_folded(canonical_label(label)); }
 
     void read_series(std::string_view line) {
         if (labelled_) take_label(line);
@@ -74,6 +80,7 @@ private:
         if (equal_lengths_ && length_ != 0 && length != length_) {
             lines_.fail("the series has {} points, but @seriesLength is {}", length, length_);
         }
+        if (record_.has_times) put_in_time_order();
         collector_.add(record_);
     }
 
@@ -84,7 +91,10 @@ private:
         }
         record_.label = line.substr(colon + 1);
         line = trim(line.substr(0, colon));
-        if (!classes_.empty() && !classes_.contains(class_key(record_.label))) {
+        // The header parts its labels by spaces, so it lists "sit down" as two.
+        for (std::string_view rest = trim(record_.label);
+             !classes_.empty() && (!rest.empty() || record_.label.empty());) {
+            if (classes_.contains(class_key(take_word(rest)))) continue;
             lines_.fail("the label {} is not listed by @classLabel{}", excerpt(record_.label),
                         lines_.truncation_hint());
         }
@@ -92,7 +102,7 @@ private:
 
     /// Takes "(time,value),(time,value):". A time may hold colons.
     void take_timed_dimension(std::string_view& line, std::size_t dimension) {
-        std::string times;
+        std::vector<std::string_view> times;
         for (bool more = true; more;) {
             line = trim(line);
             const std::size_t closing = line.find(')');
@@ -100,7 +110,7 @@ private:
             if (!line.starts_with('(') || closing == std::string_view::npos || comma == std::string_view::npos) {
                 lines_.fail("expected (time,value), not {}", excerpt(line));
             }
-            times += line.substr(0, comma);
+            times.push_back(trim(line.substr(1, comma - 1)));
             channels_.add_value(line.substr(comma + 1, closing - comma - 1));
             line = trim(line.substr(closing + 1));
             more = line.starts_with(',');
@@ -109,6 +119,34 @@ private:
         channels_.end_dimension();
         if (dimension == 0) first_times_ = times;
         if (times != first_times_) lines_.fail("dimension {} has other times than dimension 0", dimension);
+    }
+
+    void put_in_time_order() {
+        const ReadOptions& options = collector_.options();
+        if (!options.time_columns.empty() && lower_case(options.time_columns[0]) == "none") return;
+        constexpr std::string_view way_out = "--time-column none keeps the order of the points";
+        TimeColumn column(options.dates);
+        for (const std::string_view time : first_times_) {
+            if (const auto number = parse_double(time); number && std::isfinite(*number)) {
+                column.add(*number);
+            } else if (!column.add(time)) {
+                lines_.fail("{} is not a time; {}", excerpt(time), way_out);
+            }
+        }
+        if (column.is_ambiguous(options.missing == Missing::interpolate))
+            lines_.fail("the dates can be read in two ways; give --dates dmy, mdy or ymd");
+        const std::vector<double> times = std::move(column).take();
+        std::vector<std::uint32_t> order(times.size());
+        std::iota(order.begin(), order.end(), 0);
+        const bool wraps = is_time_cell(first_times_[0]) && !parse_moment(first_times_[0])->has_date;
+        if (const auto restart = sort_by_time(order, times, wraps))
+            lines_.fail("the clock seems to start again at {}; {}", excerpt(first_times_[*restart]), way_out);
+        const std::vector<double> values = std::exchange(record_.values, {});
+        record_.times.clear();
+        for (const std::uint32_t point : order) {
+            record_.times.push_back(times[point]);
+            std::copy_n(&values[point * record_.dimensions], record_.dimensions, std::back_inserter(record_.values));
+        }
     }
 
     LineReader& lines_;
@@ -121,7 +159,8 @@ private:
     std::size_t dimensions_ = 0;
     std::size_t length_ = 0;
     std::set<std::string> classes_;
-    std::string first_times_;
+    /// Of the current line's first dimension.
+    std::vector<std::string_view> first_times_;
 };
 
 }  // namespace

@@ -68,7 +68,12 @@ void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_o
     refuse_to_replace_input(from, to);
     if (format == DataFormat::npy) refuse_to_replace_input(from, labels_file_of(to));
     Input input = read_input(from, read_options);
-    if (input.had_times) Destination{to, write_options}.lose("the times of the points");
+    if (input.had_times || input.had_id_column) {
+        const char* const times = input.had_times ? "the times of the points" : "";
+        const char* const ids = input.had_id_column ? "the ids of the series" : "";
+        Destination{to, write_options}.lose(
+            fmt::format("{}{}{}", times, input.had_times && input.had_id_column ? " and " : "", ids));
+    }
     if (format == DataFormat::ndjson) name_course_classes(input);
     write_dataset(input.dataset, to, write_options);
 }

@@ -16,7 +16,6 @@
 #include "io/line_reader.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/npy_writer.hpp"
-#include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
@@ -88,7 +87,14 @@ std::vector<std::string> respell(const Classes& classes, std::string_view letter
     const auto first =
         std::ranges::find_if(names, [&](const auto& name) { return std::ranges::any_of(name, is_barred); });
     if (first != names.end()) destination.lose(fmt::format("the spelling of labels such as {}", excerpt(*first)));
-    for (std::string& name : names) std::ranges::replace_if(name, is_barred, '_');
+    std::map<std::string_view, std::size_t> owners;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        std::ranges::replace_if(names[i], is_barred, '_');
+        const auto [owner, is_new] = owners.try_emplace(names[i], i);
+        if (is_new) continue;
+        destination.refuse(fmt::format("the format would make one class of {} and {}; write another",
+                                       excerpt(classes.names[owner->second]), excerpt(classes.names[i])));
+    }
     return names;
 }
 
@@ -98,9 +104,12 @@ std::vector<std::string> course_numbers(const Classes& classes, const Destinatio
         return parse_count(std::string_view(name).substr(name.starts_with('-') ? 1 : 0)).has_value();
     });
     if (numbered) return classes.names;
+    const Renaming spellings = match_labels({std::set<std::string>(course_classes.begin(), course_classes.end())},
+                                            {std::set(classes.names.begin(), classes.names.end())})
+                                   .second;
     std::vector<std::string> numbers;
     for (const std::string& name : classes.names) {
-        const auto* const known = std::ranges::find(course_classes, name_key(name), name_key);
+        const auto* const known = std::ranges::find(course_classes, renamed(name, spellings));
         if (known == course_classes.end()) {
             destination.refuse(fmt::format("the course format needs a class number, and {} has none; write ndjson",
                                            name.empty() ? "an unlabelled sketch" : excerpt(name)));

@@ -22,6 +22,7 @@ namespace sketchwarp::python {
 namespace nb = nanobind;
 
 void bind_series(nb::module_& module);
+void bind_reading(nb::module_& module);
 void bind_vision(nb::module_& module);
 
 /// An array from Python.

@@ -59,6 +59,7 @@ NB_MODULE(_native, module) {
     bind_error<UsageError>(module, "UsageError", error, "A request that makes no sense, such as k = 0.");
     module.def("end_threads", [] { omp_pause_resource_all(omp_pause_soft); });
     bind_series(module);
+    bind_reading(module);
     bind_vision(module);
 }
 

@@ -1,10 +1,10 @@
 // Data sets, their readers, DTW, search and the vote.
 #include "core/fail.hpp"
+#include "core/finite.hpp"
 #include "python/native/bindings.hpp"
 #include "sketchwarp/dtw.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"
-#include "sketchwarp/read.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::python {
@@ -45,7 +45,7 @@ using StrokeStarts = std::optional<In<std::uint8_t>>;
 Dataset::Kind kind_of(const StrokeStarts& flags) { return flags ? Dataset::Kind::sketches : Dataset::Kind::series; }
 
 void append(Dataset& data, Series series, const StrokeStarts& flags) {
-    if (!flags) return data.add(series.values);
+    if (!flags) return data.add(without_padding(series.values, series.dimensions));
     if (data.points() + series.length() > flags->size()) fail("sketch {} has too few stroke flags", data.size());
     data.add(series.values, {}, span_of(*flags).subspan(data.points(), series.length()));
 }
@@ -55,9 +55,10 @@ Dataset make_dataset(const In<double, 2>& points, const In<std::int64_t>& length
     Dataset data(dimensions, kind_of(flags));
     const nb::gil_scoped_release released;
     data.reserve(lengths.size(), points.shape(0));
-    for (const std::size_t length : span_of(lengths)) {
-        if (length > points.shape(0) - data.points()) fail("series {} reaches past the last point", data.size());
-        append(data, {span_of(points).subspan(data.points() * dimensions, length * dimensions), dimensions}, flags);
+    for (std::size_t start = 0; const std::size_t length : span_of(lengths)) {
+        if (length > points.shape(0) - start) fail("series {} reaches past the last point", data.size());
+        append(data, {span_of(points).subspan(start * dimensions, length * dimensions), dimensions}, flags);
+        start += length;
     }
     return data;
 }
@@ -94,26 +95,6 @@ nb::object stroke_starts_of(const Dataset& data) {
     for (std::size_t i = 0; i < data.size(); ++i)
         flags.insert(flags.end(), data.stroke_starts(i).begin(), data.stroke_starts(i).end());
     return to_numpy(std::move(flags));
-}
-
-/// Reads one path, or references and queries that must suit each other. Returns the data sets and the notes.
-nb::tuple read(const std::vector<std::filesystem::path>& paths, std::optional<std::size_t> limit, Name label_column,
-               std::optional<std::size_t> dimensions, std::string_view missing, std::string_view features) {
-    std::vector<std::string> notes;
-    ReadOptions options{.limit = limit, .dimensions = dimensions, .missing = parse_missing(missing)};
-    if (label_column) options.label_column = parse_label_column(*label_column);
-    options.notes = [&notes](std::string_view note) { notes.emplace_back(note); };
-
-    nb::list datasets;
-    if (paths.size() == 2) {
-        const Comparison comparison{.positions = !Features::parse(features).normalises(), .labels = true};
-        DatasetPair pair = without_gil([&] { return read_pair(paths[0], paths[1], options, options, comparison); });
-        datasets.append(std::move(pair.references));
-        datasets.append(std::move(pair.queries));
-    } else {
-        datasets.append(without_gil([&] { return read_dataset(paths.at(0), options); }));
-    }
-    return nb::make_tuple(datasets, to_texts(notes));
 }
 
 void make_options(Options* place, Name cost, std::string_view window, std::string kernel, Name isa,
@@ -194,7 +175,6 @@ void bind_data(nb::module_& module) {
     module.def("make_dataset", make_dataset, nb::arg(), nb::arg(), nb::arg().none());
     module.def("gather", gather, nb::arg(), nb::arg().none());
     module.def("generate", generate_sketches, released);
-    module.def("read", read, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg());
     nb::class_<Features>(module, "Features")
         .def("__init__", [](Features* place, std::string_view text) { new (place) Features(Features::parse(text)); })
         .def("is_raw", &Features::is_raw)

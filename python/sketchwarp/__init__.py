@@ -7,11 +7,13 @@ A series is an array of shape (length,) or (length, dimensions). The scikit-lear
 import os
 
 from . import _native
-from ._data import Dataset, Sketch, generate, read, read_pair
+from ._arguments import Note
+from ._data import Dataset, Sketch, generate
 from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
 from ._images import read_image
 from ._native import Error, UsageError
+from ._read import read, read_pair
 from ._scores import Boxes, Curve, Report, score_detections, score_labels, score_masks
 
 __version__ = _native.version
@@ -23,6 +25,7 @@ __all__ = [
     "Error",
     "Index",
     "Neighbours",
+    "Note",
     "Report",
     "Sketch",
     "UsageError",

@@ -1,5 +1,6 @@
 """Checks and conversions that several calls share."""
 
+import inspect
 import operator
 import os
 import warnings
@@ -9,7 +10,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Error, UsageError, label_ranks
+from ._native import Error, UsageError, canonical_labels, label_ranks
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
@@ -47,12 +48,12 @@ def as_count(value: SupportsIndex, what: str, most: int = 2**63 - 1) -> int:
 
 
 def names_of(labels: Iterable[Any]) -> list[str]:
-    """Labels as the library knows them: text, in which 1, 1.0 and True are the same."""
-    numbers = (bool, np.bool_, float, np.floating)
-    return [str(int(label) if isinstance(label, numbers) and label % 1 == 0 else label) for label in labels]
+    """Labels as the library knows them: text, in which 1, 1.0, "1.0" and True are the same."""
+    texts = (str(int(label) if isinstance(label, bool | np.bool_) else label) for label in labels)
+    return canonical_labels([text.encode(errors="backslashreplace").decode() for text in texts])
 
 
-def _distinct(array: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
+def distinct(array: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
     """The distinct values, and each value's position in them, without the sort that makes np.unique slow."""
     if array.size > 0 and array.dtype.kind in "biu" and array.min() >= 0 and array.max() <= array.size:
         numbers = array.astype(np.intp, copy=False)
@@ -68,18 +69,25 @@ def encode(labels: Any, what: str) -> tuple[list[str], NDArray[np.uint32]]:
     array = np.asarray(labels)
     if array.ndim != 1:
         raise Error(f"{what} must have one axis, not the shape {array.shape}")
-    distinct, codes = _distinct(array)
-    if any(label is None or label != label or label == "" for label in distinct):
+    values, codes = distinct(array)
+    if any(label is None or label != label or label == "" for label in values):
         raise Error(f"one of {what} is missing")
-    names = names_of(distinct)
+    names = names_of(values)
     ranks = label_ranks(names)
     return [name for _, name in sorted(set(zip(ranks, names, strict=True)))], np.array(ranks, np.uint32).take(codes)
 
 
+class Note(UserWarning):
+    """What a reader tells the user although nothing failed, such as which columns it used."""
+
+
 def warn_of(notes: Iterable[str]) -> None:
-    """Points each warning at the caller of our caller's caller: the user's own line."""
+    """Points each warning at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
     for note in notes:
-        warnings.warn(note, stacklevel=4)
+        warnings.warn(note, Note, stacklevel=level)
 
 
 def require_known_state(version: int) -> None:

@@ -1,15 +1,16 @@
-"""Series, data sets and their files."""
+"""Series and data sets."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, SupportsIndex, TypeAlias, overload
+from typing import Any, NoReturn, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import STATE_VERSION, FilePath, Floats, Integers, as_count, as_floats, require_known_state, warn_of
+from ._arguments import STATE_VERSION, Floats, Integers, as_count, as_floats, names_of, require_known_state, warn_of
+from ._frames import as_frame, is_frame, options_for_many, options_for_one
 from ._native import Error
 
 
@@ -29,8 +30,7 @@ class Sketch:
 
 Series: TypeAlias = ArrayLike | Sketch
 Collection: TypeAlias = "Dataset | NDArray[Any] | Iterable[Series]"
-LabelColumn: TypeAlias = Literal["first", "last", "none"] | None
-Missing: TypeAlias = Literal["refuse", "interpolate"]
+Axes: TypeAlias = str | Sequence[str] | None
 
 
 def as_series(series: Series, what: str) -> Floats:
@@ -41,20 +41,48 @@ def as_series(series: Series, what: str) -> Floats:
     return points
 
 
-def _from_block(block: Floats) -> _native.Dataset:
+def channels_come_first(axes: Axes) -> bool:
+    return axes is not None and _native.channels_come_first(axes if isinstance(axes, str) else ",".join(axes))
+
+
+def ask_about_axes(points: int, channels: int) -> NoReturn:
+    length = "one point" if points == 1 else f"{points} points"
+    raise Error(
+        f"in the usual order (length, dimensions), every series is {length} of {channels} dimensions; "
+        'say axes="channels,points" if they are the other way round, as in aeon, or else axes="points,channels"'
+    )
+
+
+def seems_transposed(points: int, channels: int) -> bool:
+    """Of separate series that all have one shape. Were they transposed, their lengths could not differ."""
+    return channels > 3 * points > 0
+
+
+def _from_block(block: Floats, axes: Axes, like: "Dataset | None") -> _native.Dataset:
     if block.ndim > 3:
         raise Error(f"the data have the shape {block.shape}, not (count, length) or (count, length, dimensions)")
+    if block.ndim == 3 and channels_come_first(axes):
+        block = np.ascontiguousarray(block.swapaxes(1, 2))
     count, length, dimensions = (*block.shape, 1)[:3]
+    if axes is None and dimensions > length > 0 and (like is None or dimensions != like.dimensions):
+        ask_about_axes(length, dimensions)
+    if block.ndim == 2 and length == 1 < count and like is not None and like.lengths.max(initial=1) > 1:
+        raise Error(f"an array of shape {block.shape} may be one series or {count}; put each series in a list")
     return _native.make_dataset(block.reshape(count * length, dimensions), np.full(count, length), None)
 
 
-def _from_list(items: list[Any]) -> _native.Dataset:
+def _from_list(items: list[Any], axes: Axes, like: "Dataset | None") -> _native.Dataset:
+    if channels_come_first(axes):
+        items = [item if type(item) is Sketch else np.transpose(item) for item in items]
     types = set(map(type, items))
     flags = _stroke_starts(items) if Sketch in types else None
     native = _native.gather(items, flags) if types <= {np.ndarray} else None
     if native is None:
         native = _native.gather([as_series(item, f"series {position}") for position, item in enumerate(items)], flags)
     assert native is not None
+    is_in_doubt = axes is None and len(items) > 0 and (like is None or native.dimensions() != like.dimensions)
+    if is_in_doubt and seems_transposed(len(items[0]), native.dimensions()) and len(set(map(len, items))) == 1:
+        ask_about_axes(len(items[0]), native.dimensions())
     return native
 
 
@@ -66,17 +94,57 @@ def _stroke_starts(items: list[Any]) -> NDArray[np.uint8]:
     return np.asarray(np.concatenate(flags) != 0, np.uint8)
 
 
-def as_native(data: Collection) -> _native.Dataset:
+def _from_frames(frames: list["_native.Frame"], options: _native.ReadOptions, like: "Dataset | None") -> "Dataset":
+    if like is None:
+        parts, notes = _native.read(frames, options)
+    else:
+        parts, notes = _native.read_queries(frames, options, like.dimensions, list(like.channels), like._point_names)
+    warn_of(notes)
+    return Dataset._from_input(parts)
+
+
+def _from_list_of_frames(items: list[Any], like: "Dataset | None") -> "Dataset":
+    if not all(map(is_frame, items)):
+        raise Error("the list has both data frames and other series, whose channels have no names to be paired by")
+    read = _from_frames([as_frame(item, f"frame {i}") for i, item in enumerate(items)], options_for_one(), like)
+    if len(read) != len(items):
+        raise Error(f"the {len(items)} frames hold {len(read)} series, by their ids; pass them as one frame")
+    # Like an array, a frame of x and y is no sketch.
+    read._native = _native.make_dataset(read._native.points(), read.lengths, None)
+    return read
+
+
+def _paired(data: "Dataset", like: "Dataset") -> "Dataset":
+    if data._point_names != like._point_names and sorted(data._point_names) == sorted(like._point_names):
+        raise Error("the data sets have the same columns in another order; read them together, with read_pair")
+    if not data.channels or not like.channels or data.channels == like.channels:
+        return data
+    paired = Dataset(data)
+    paired._native, notes = _native.pair_channels(data._native, list(data.channels), list(like.channels))
+    paired.channels = like.channels
+    warn_of(notes)
+    return paired
+
+
+def as_dataset(data: Collection, axes: Axes = None, like: "Dataset | None" = None) -> "Dataset":
+    """`like` is what the data will be compared with. Channels that have names are put in its order."""
     if isinstance(data, Dataset):
-        return data._native
+        return data if like is None else _paired(data, like)
     if isinstance(data, Sketch):
         raise Error("many series are expected here; put the one sketch in a list")
+    if is_frame(data):
+        has_channels = like is not None and len(like.channels) > 0
+        return _from_frames([as_frame(data, "the frame")], options_for_many(has_channels), like)
     if hasattr(data, "__array__"):
-        array = np.asanyarray(data)
-        return _from_block(as_floats(array, "the data")) if array.ndim > 1 else _from_list(list(array))
+        data = np.asanyarray(data)
+        if data.ndim > 1:
+            return Dataset._adopt(_from_block(as_floats(data, "the data"), axes, like))
     if isinstance(data, str | bytes) or not isinstance(data, Iterable):
         raise Error(f"many series are expected here, not a {type(data).__name__}; sketchwarp.read reads a file")
-    return _from_list(list(data))
+    items = list(data)
+    if any(map(is_frame, set(map(type, items)))):
+        return _from_list_of_frames(items, like)
+    return Dataset._adopt(_from_list(items, axes, like))
 
 
 class Dataset:
@@ -85,12 +153,20 @@ class Dataset:
     A whole number picks one series, as an array or a `Sketch`; a slice, a mask or a list picks a `Dataset`.
     """
 
-    def __init__(self, series: Collection, labels: ArrayLike | None = None) -> None:
-        self._native = as_native(series)
-        if labels is None and isinstance(series, Dataset):
-            labels = series.labels
+    ids: NDArray[np.str_] | None = None
+    """The user's name for each series, if a table gave them."""
+    channels: tuple[str, ...] = ()
+    """The name of each dimension, if a table gave them."""
+    _point_names: list[str] = []
+    _has_course_numbers = False
+
+    def __init__(self, series: Collection, labels: ArrayLike | None = None, *, axes: Axes = None) -> None:
+        given = as_dataset(series, axes)
+        vars(self).update(vars(given))
+        self._native: _native.Dataset = given._native
         if labels is not None:
-            self.labels = np.array(labels)
+            self._has_course_numbers &= np.array_equal(labels, self.labels)
+            self.labels = np.array(self._in_order_of_ids(labels))
             if self.labels.shape != (len(self),):
                 raise Error(f"there are {len(self)} series, but the labels have the shape {self.labels.shape}")
 
@@ -99,6 +175,30 @@ class Dataset:
         dataset = cls.__new__(cls)
         dataset._native = native
         return dataset
+
+    @classmethod
+    def _from_input(cls, parts: "_native.InputParts") -> "Dataset":
+        native, ids, channels, point_names, has_course_numbers = parts
+        dataset = cls._adopt(native)
+        dataset.ids = np.array(ids, str) if ids else None
+        dataset.channels = tuple(channels)
+        dataset._point_names = point_names
+        dataset._has_course_numbers = has_course_numbers
+        return dataset
+
+    def _in_order_of_ids(self, labels: Any) -> Any:
+        """A pandas Series that is indexed by the ids, as `groupby` makes, need not be in the order of the series."""
+        if self.ids is None or not hasattr(labels, "iloc") or labels.index.names == [None]:
+            return labels
+        keys = ("/".join(names_of(key if isinstance(key, tuple) else [key])) for key in labels.index)
+        positions = {key: position for position, key in enumerate(keys)}
+        if len(labels) != len(self) or positions.keys() != set(self.ids):
+            raise Error("the index of the labels does not hold the ids of the series; pass an array, in their order")
+        return labels.iloc[[positions[key] for key in self.ids]]
+
+    def _names(self) -> dict[str, Any]:
+        """What a table said of the whole data set."""
+        return {name: getattr(self, name) for name in ("channels", "_point_names", "_has_course_numbers")}
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -135,6 +235,7 @@ class Dataset:
         if not isinstance(key, int | np.integer):
             positions = np.arange(len(self))[key]
             chosen = Dataset._adopt(self._native.select(positions.astype(np.uintp)))
+            vars(chosen).update(self._names(), ids=None if self.ids is None else self.ids[positions])
             if "labels" in vars(self):
                 chosen.labels = self.labels[positions]
             return chosen
@@ -147,62 +248,24 @@ class Dataset:
 
     def __repr__(self) -> str:
         kind = "sketches" if self._native.are_sketches() else "series"
-        return f"<sketchwarp.Dataset of {len(self)} {kind} in {self.dimensions} dimensions>"
+        channels = f": {', '.join(self.channels)}" if self.channels else ""
+        return f"<sketchwarp.Dataset of {len(self)} {kind} in {self.dimensions} dimensions{channels}>"
 
     def __getstate__(self) -> dict[str, Any]:
         _, points, flags = self._layout
         parts = {"points": points, "lengths": self.lengths, "stroke_starts": flags, "labels": self.labels}
-        return {"version": STATE_VERSION, **parts}
+        return {"version": STATE_VERSION, **parts, "names": {**self._names(), "ids": self.ids}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_known_state(state["version"])
         flags = None if state["stroke_starts"] is None else state["stroke_starts"].view(np.uint8)
         self._native = _native.make_dataset(as_floats(state["points"], "the pickle"), state["lengths"], flags)
         self.labels = state["labels"]
+        vars(self).update(state.get("names", {}))
 
 
 def generate(count: SupportsIndex, seed: SupportsIndex = 1) -> Dataset:
     """Synthetic sketches of ten classes, as `sketchwarp generate` makes. Give references and tests different seeds."""
-    return Dataset._adopt(_native.generate(as_count(count, "the count"), as_count(seed, "the seed", 2**64 - 1)))
-
-
-def _read(
-    paths: list[FilePath],
-    limit: int | None,
-    label_column: LabelColumn,
-    dimensions: int | None,
-    missing: Missing,
-    features: str = "raw",
-) -> list[Dataset]:
-    limit = None if limit is None else as_count(limit, "limit")
-    dimensions = None if dimensions is None else as_count(dimensions, "dimensions")
-    datasets, notes = _native.read(paths, limit, label_column, dimensions, missing, features)
-    warn_of(notes)
-    return [Dataset._adopt(native) for native in datasets]
-
-
-def read(
-    path: FilePath,
-    *,
-    limit: int | None = None,
-    label_column: LabelColumn = None,
-    dimensions: int | None = None,
-    missing: Missing = "refuse",
-) -> Dataset:
-    """Reads a file or a folder in any format that the program reads. Its notes become warnings."""
-    return _read([path], limit, label_column, dimensions, missing)[0]
-
-
-def read_pair(
-    references: FilePath,
-    queries: FilePath,
-    *,
-    limit: int | None = None,
-    label_column: LabelColumn = None,
-    dimensions: int | None = None,
-    missing: Missing = "refuse",
-    features: str = "raw",
-) -> tuple[Dataset, Dataset]:
-    """Reads both, gives each class one label in both, and refuses a pair that `features` could not compare."""
-    first, second = _read([references, queries], limit, label_column, dimensions, missing, features)
-    return first, second
+    sketches = Dataset._adopt(_native.generate(as_count(count, "the count"), as_count(seed, "the seed", 2**64 - 1)))
+    sketches._has_course_numbers = True
+    return sketches

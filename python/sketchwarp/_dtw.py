@@ -8,8 +8,21 @@ import numpy as np
 
 from . import _native
 from ._arguments import STATE_VERSION, Floats, Integers, as_count, require_known_state
-from ._data import Collection, Dataset, Series, Sketch, as_native, as_series
+from ._data import (
+    Axes,
+    Collection,
+    Dataset,
+    Series,
+    Sketch,
+    as_dataset,
+    as_series,
+    ask_about_axes,
+    channels_come_first,
+    seems_transposed,
+)
+from ._frames import is_frame
 from ._native import Error, UsageError
+from ._read import pair_of_frames
 
 Cost: TypeAlias = Literal["mean-abs", "squared", "euclidean"] | None
 Window: TypeAlias = int | str | None
@@ -24,16 +37,18 @@ def _options(
     return _native.Options(cost, str(window), kernel, isa, as_count(threads, "threads"))
 
 
-def _refuse_transposed(dimensions: int) -> None:
-    """For series of one point each. In aeon's layout they seem to be, and would get a distance with no warping."""
-    if dimensions > 3:
-        raise Error(f"every series is one point of {dimensions} dimensions; the axes must be (length, dimensions)")
-
-
-def _pair(a: Series, b: Series, cost: Cost) -> tuple[Floats, Floats, Cost]:
+def _pair(a: Any, b: Any, cost: Cost, features: str, axes: Axes) -> tuple[Floats, Floats, Cost]:
+    if (type(a) is not np.ndarray or type(b) is not np.ndarray) and (is_frame(a) or is_frame(b)):
+        a, b = pair_of_frames(a, b)
+        axes = axes or "points,channels"
+    if features != "raw":
+        a, b = Dataset._adopt(_with_features(as_dataset([a, b], axes)._native, _native.Features(features)))
+        axes = "points,channels"
+    if axes is not None and channels_come_first(axes):
+        a, b = np.transpose(a), np.transpose(b)
     first, second = as_series(a, "series 0"), as_series(b, "series 1")
-    if len(first) == 1 == len(second):
-        _refuse_transposed(first.size)
+    if first.ndim == 2 and axes is None and len(first) == len(second) and seems_transposed(*first.shape):
+        ask_about_axes(*first.shape)
     return first, second, "mean-abs" if cost is None and (type(a) is Sketch or type(b) is Sketch) else cost
 
 
@@ -44,6 +59,8 @@ def dtw(
     cost: Cost = None,
     window: Window = None,
     cutoff: float = math.inf,
+    features: str = "raw",
+    axes: Axes = None,
     kernel: str = "auto",
     isa: str | None = None,
 ) -> float:
@@ -51,7 +68,7 @@ def dtw(
 
     The cost is by default "squared", or "mean-abs" for a `Sketch`. The window is a radius, or a share such as "10%".
     """
-    first, second, cost = _pair(a, b, cost)
+    first, second, cost = _pair(a, b, cost, features, axes)
     return _native.dtw(first, second, _options(cost, window, kernel, isa), cutoff)
 
 
@@ -62,18 +79,16 @@ class WarpingPath(NamedTuple):
     costs: Floats
 
 
-def path(a: Series, b: Series, *, cost: Cost = None, window: Window = None) -> WarpingPath:
-    """A path of least cost from the first points to the last. A long pair needs only linear memory."""
-    first, second, cost = _pair(a, b, cost)
+def path(
+    a: Series, b: Series, *, cost: Cost = None, window: Window = None, features: str = "raw", axes: Axes = None
+) -> WarpingPath:
+    """A path of least cost from the first points to the last. A long pair needs only linear memory.
+
+    With `features`, it pairs the points that those make.
+    """
+    first, second, cost = _pair(a, b, cost, features, axes)
     pairs, costs = _native.path(first, second, _options(cost, window))
     return WarpingPath(pairs.reshape(-1, 2), costs)
-
-
-def _as_references(data: Collection) -> _native.Dataset:
-    native = as_native(data)
-    if len(native.points()) == len(native) > 0:
-        _refuse_transposed(native.dimensions())
-    return native
 
 
 def _with_features(native: _native.Dataset, features: _native.Features) -> _native.Dataset:
@@ -87,14 +102,16 @@ def matrix(
     cost: Cost = None,
     window: Window = None,
     features: str = "raw",
+    axes: Axes = None,
     kernel: str = "auto",
     isa: str | None = None,
     threads: int = 0,
 ) -> Floats:
     """The distance from each series of `a` (a row) to each of `b`, or to each of `a` itself in half the time."""
     steps = _native.Features(features)
-    columns = _with_features(_as_references(a if b is None else b), steps)
-    rows = columns if b is None or b is a else _with_features(as_native(a), steps)
+    references = as_dataset(a if b is None else b, axes)
+    columns = _with_features(references._native, steps)
+    rows = columns if b is None or b is a else _with_features(as_dataset(a, axes, references)._native, steps)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
         _native.fill_matrix(rows, columns, _options(cost, window, kernel, isa, threads), distances)
@@ -111,8 +128,8 @@ class Neighbours(NamedTuple):
 class Index:
     """References prepared once for exact search. Threads may share it, and it pickles.
 
-    `features` is applied to the references and to each query. `threads` = 0 uses every core; like `kernel` and `isa`,
-    it never changes a result.
+    `features` and `axes` apply to the references and to each query. `threads` = 0 uses every core; like `kernel` and
+    `isa`, it never changes a result.
     """
 
     def __init__(
@@ -122,19 +139,25 @@ class Index:
         cost: Cost = None,
         window: Window = None,
         features: str = "raw",
+        axes: Axes = None,
         kernel: str = "auto",
         isa: str | None = None,
         threads: int = 0,
     ) -> None:
-        native = _as_references(references)
-        self._references = Dataset._adopt(native)
-        self._settings = {"window": window, "features": features, "kernel": kernel, "threads": threads}
+        self._references = Dataset(references, axes=axes)
+        self._axes = axes
+        self._settings = {"window": window, "features": features, "axes": axes, "kernel": kernel, "threads": threads}
         self._features = _native.Features(features)
         options = _options(cost, window, kernel, isa, threads)
-        self._native = _native.Index(_with_features(native, self._features), options)
+        self._native = _native.Index(_with_features(self._references._native, self._features), options)
 
     def __len__(self) -> int:
         return len(self._references)
+
+    @property
+    def references(self) -> Dataset:
+        """As they were given, so that `references.ids[indices]` names the neighbours."""
+        return self._references
 
     @property
     def cost(self) -> str:
@@ -146,8 +169,11 @@ class Index:
         distances, indices = self._search(queries, k).neighbours()
         return Neighbours(distances.reshape(-1, int(k)), indices.reshape(-1, int(k)))
 
+    def _as_queries(self, queries: Collection) -> Dataset:
+        return as_dataset(queries, self._axes, self._references)
+
     def _search(self, queries: Collection, k: SupportsIndex) -> _native.SearchResult:
-        native = as_native(queries)
+        native = self._as_queries(queries)._native
         dimensions = self._references.dimensions
         if len(native) > 0 and native.dimensions() != dimensions:
             raise Error(

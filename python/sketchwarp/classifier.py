@@ -9,8 +9,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
-from ._arguments import Floats, Integers, names_of
-from ._data import Collection
+from ._arguments import Floats, Integers, encode, names_of
+from ._data import Axes, Collection
 from ._dtw import Cost, Index, Neighbours, Window
 from ._native import Error
 
@@ -23,6 +23,9 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     `vote` is "majority", or "weighted" by 1 / distance. The other parameters are those of `Index`.
     """
 
+    # For pickles that were made without it.
+    axes: Axes = None
+
     def __init__(
         self,
         n_neighbors: int = 5,
@@ -31,6 +34,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         cost: Cost = None,
         window: Window = None,
         features: str = "raw",
+        axes: Axes = None,
         threads: int = 0,
     ) -> None:
         self.n_neighbors = n_neighbors
@@ -38,17 +42,25 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.cost = cost
         self.window = window
         self.features = features
+        self.axes = axes
         self.threads = threads
 
     def fit(self, X: Collection, y: ArrayLike) -> "KNeighborsClassifier":
-        labels = column_or_1d(y, warn=True)
+        index = Index(
+            X, cost=self.cost, window=self.window, features=self.features, axes=self.axes, threads=self.threads
+        )
+        labels = column_or_1d(index.references._in_order_of_ids(y), warn=True)
         check_classification_targets(labels)
-        index = Index(X, cost=self.cost, window=self.window, features=self.features, threads=self.threads)
         if len(labels) != len(index):
             raise Error(f"there are {len(index)} series but {len(labels)} labels")
-        classes, codes = np.unique(labels, return_inverse=True)
-        if "" in names_of(classes):
-            raise Error(f"reference {np.argmax(labels == '')} has no label, so it cannot vote")
+        spellings, codes = np.unique(labels, return_inverse=True)
+        names = names_of(spellings)
+        if "" in names:
+            raise Error(f"reference {np.argmax(codes == names.index(''))} has no label, so it cannot vote")
+        # A class goes by the first of its spellings.
+        firsts: dict[str, int] = {}
+        kept, class_of = np.unique([firsts.setdefault(name, i) for i, name in enumerate(names)], return_inverse=True)
+        classes, codes = spellings[kept], class_of[codes]
         self.index_ = index
         self.classes_: NDArray[Any] = classes
         self._codes = codes.astype(np.uintp)
@@ -70,3 +82,21 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         lowest_first = np.argsort(_native.label_ranks(names_of(self.classes_)))
         winners: Integers = shares[:, lowest_first].argmax(axis=1)
         return self.classes_[lowest_first[winners]]
+
+    def score(self, X: Collection, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of right predictions. Labels are matched with `classes_` as `sketchwarp classify` matches them."""
+        check_is_fitted(self)
+        queries = self.index_._as_queries(X)
+        true_names, true_codes = encode(column_or_1d(queries._in_order_of_ids(y)), "the labels")
+        if len(true_codes) != len(queries):
+            raise Error(f"there are {len(queries)} series but {len(true_codes)} labels")
+        known, true_names = _native.match_labels(
+            names_of(self.classes_), self.index_.references._has_course_numbers, true_names, queries._has_course_numbers
+        )
+        predicted = np.array(known)[np.searchsorted(self.classes_, self.predict(queries))]
+        return float(
+            np.average(
+                predicted == np.array(true_names)[true_codes],
+                weights=None if sample_weight is None else np.asarray(sample_weight),
+            )
+        )

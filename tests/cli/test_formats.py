@@ -214,5 +214,3 @@ def test_columns_are_matched_by_name(program, tmp_path, lead):
     assert {float(row["distance"]) for row in program.rows("search", first, turned, "-k", 1)} == {0}
     folder = info(program, tmp_path)
     assert int(folder["duplicates"]) == int(folder["series"]) / 2
-    other = write(tmp_path / "c.csv", f"{lead},ay,az,gx\n0,20,300,1\n1,30,400,2\n")
-    assert "has no column 'ax'" in program.run("search", first, other, "-k", 1).stderr

@@ -237,12 +237,6 @@ def test_bad_labels_are_refused(program, tmp_path, text, message):
     assert message in program.error("score", "labels", write(tmp_path / "p.csv", text))
 
 
-def test_letter_case_parts_only_short_labels(score, tmp_path):
-    assert (
-        score("labels", write(tmp_path / "p.csv", "true,predicted\ncat,Cat\nCAT,cat\na,a\nA,a\n"))["accuracy"] == 0.75
-    )
-
-
 def test_classify_then_score(program, score, tmp_path):
     for name, seed in [("references.txt", 1), ("tests.txt", 2)]:
         program.run("generate", "-n", 100, "--seed", seed, "-o", name, cwd=tmp_path)

@@ -7,58 +7,13 @@
 #include "io/plain_numbers.hpp"
 #include "io/table_reader.hpp"
 #include "sketchwarp/write.hpp"
+#include "tests/io/examples.hpp"
 #include "tests/io/same_series.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
 namespace sketchwarp::testing {
 namespace {
-
-/// Each series as "label:values", with a bar before each further stroke and a slash within a point.
-std::string spelled(const Dataset& dataset) {
-    std::string text;
-    for (std::size_t i = 0; i < dataset.size(); ++i) {
-        text += fmt::format("{}{}:", i == 0 ? "" : "; ", dataset.label(i));
-        const auto strokes = dataset.stroke_starts(i);
-        for (std::size_t point = 0; point < dataset.length(i); ++point) {
-            if (point > 0) text += !strokes.empty() && strokes[point] == 1 ? '|' : ' ';
-            for (std::size_t d = 0; d < dataset.dimensions(); ++d) {
-                text += fmt::format("{}{}", d == 0 ? "" : "/", dataset[i].point(point)[d]);
-            }
-        }
-    }
-    return text;
-}
-
-struct Example {
-    std::string_view name;
-    std::string_view content;
-    /// The data set as it is spelled, or a part of the error.
-    std::string expected;
-    ReadOptions options{};
-};
-
-void check_reads(std::initializer_list<Example> examples) {
-    const ScratchFolder folder;
-    for (const Example& example : examples) {
-        INFO(example.content);
-        CHECK(spelled(read_dataset(folder.write(example.name, example.content), example.options)) == example.expected);
-    }
-}
-
-void check_refusals(std::initializer_list<Example> examples) {
-    const ScratchFolder folder;
-    for (const Example& example : examples) {
-        INFO(example.content);
-        CHECK_THROWS_WITH(read_dataset(folder.write(example.name, example.content), example.options),
-                          ContainsSubstring(example.expected));
-    }
-}
-
-const ReadOptions first{.label_column = LabelColumn::first};
-const ReadOptions last{.label_column = LabelColumn::last};
-const ReadOptions none{.label_column = LabelColumn::none};
-const ReadOptions interpolate{.missing = Missing::interpolate};
 
 TEST_CASE("the course format is read however it is spaced") {
     const std::string expected = "0:1/22 255/0|7/8; 9:-5.5/1000";
@@ -107,84 +62,6 @@ TEST_CASE("ndjson is read raw, simplified and as one JSON value") {
     });
 }
 
-TEST_CASE("a table with a series a row is read as people save it") {
-    const std::string expected = "cat:1.5 2; dog:3 -4";
-    check_reads({
-        {"a.csv", "cat,1.5,2\ndog,3,-4\n", expected},
-        {"a.csv", "\xef\xbb\xbfMy data, 2024;;\r\n;;\r\nLABEL;T1;T2\r\ncat;1,5;2\r\n;;\r\ndog;3;-4", expected},
-        {"a.csv", "cat\t1,5\t2\rdog\t3\t-4\r", expected},
-        {"a.csv", "\"cat\",\"1,5\",\"2\",\n\"dog\", 3, -4,\n", expected},
-        {"a.csv", "Exported,2024\n# note, in words\nt1,t2,Class\ns,s,\n1.5,2,cat\n3,-4,dog\n", expected},
-        {"a.csv", ",0,1,label\n0,1.5,2,cat\n1,3,-4,dog\n", expected},
-        {"a.csv", "id,label,t10,t9,remark\n7,cat,2,1.5,ok\n8,dog,-4,3,ok\n", expected},
-        {"a.csv", "subject,label,t1,t2\n7,cat,1.5,2\n7,dog,3,-4\n", expected},
-        {"a.csv", "label,400,410\ncat,1.5,2\ndog,3,-4\n", expected},
-        {"a.csv", "1.5,2,cat\n3,-4,dog\n", expected},
-        {"a.csv", "a,b,species\n1.5,2,cat\n3,-4,dog\n", expected, last},
-        {"a.csv", "\"a \"\"b\"\",\nc\",1,2\n'=x,3\n", "a \"b\",\nc:1 2; =x:3"},
-    });
-}
-
-TEST_CASE("the label column of bare numbers is named, or asked for") {
-    check_reads({
-        {"a_TRAIN.tsv", "1\t5\t6\n1.0\t7\tNaN\n1.0000000e+00\t8\t9\n", "1:5 6; 1:7; 1:8 9"},
-        {"a_TEST", "   2.0e+00  -5.0e-01   6\n  -0.0  7  8\n", "2:-0.5 6; 0:7 8"},
-        {"a_TRAIN.csv", "1,2,3\n", "3:1 2", last},
-        {"a.csv", "1,2,3\n4,5\n", "1:2 3; 4:5", first},
-        {"a.csv", "1,2,3,\n4,5,\n", "3:1 2; 5:4", last},
-        {"a.csv", "10,200,3,44,5,66,777,8,9999,1\n", ":10 200 3 44 5 66 777 8 9999 1", none},
-        {"a.csv", " 1, 2, 3, 4, 9\n", "9:1/2 3/4", {.label_column = LabelColumn::last, .dimensions = 2}},
-        {"a.csv", "12345678901234567890,1\n12345678901234567891,2\n", "12345678901234567890:1; 12345678901234567891:2",
-         first},
-    });
-    check_refusals({
-        {"a.csv", "1,2,3\n4,5,6\n", "--label-column first, last or none"},
-        {"X_train.csv", "1,2,3\n", "--label-column"},
-        {"a.csv", "V1,V2,V3\n1,2,3\n", "--label-column"},
-        {"a.csv", "a,b,remark\n1,2,ok\n", "the last column, 'remark', is text"},
-        {"a.csv", "a,1,2,3\n", "not whole points of 2 dimensions", {.dimensions = 2}},
-    });
-}
-
-TEST_CASE("a table with a point a row is read") {
-    check_reads({
-        {"a.csv", "id,label,x,y,stroke\n1,a,1,2,0\n1,a,3,4,0\n1,a,5,6,1\n2,b,7,8,0\n", "a:1/2 3/4|5/6; b:7/8"},
-        {"a.csv", "Y;X;Stroke;ID\n2;1;1;p\n4;3;0;p\n6;5;1;p\n", ":1/2 3/4|5/6"},
-        {"a.csv", "id,time,value,label\n1,0,5,a\n1,1,6,\n2,0,7,b\n", "a:5 6; b:7"},
-        {"a.csv", "1\n2\n\n3\n", ":1 2 3"},
-        {"a.csv", "Heart rate\n61\n62\n", ":61 62"},
-        {"a.csv", "Day,Level\n2024-01-30,5\n2024-01-31,6\n", ":5 6"},
-        {"a.csv", "ax,ay\n1,2\n3,4\n", ":1/2 3/4"},
-        {"a.csv", "1,2\n3,4\n", ":1/2 3/4", {.dimensions = 2}},
-    });
-}
-
-TEST_CASE("a faulty or ambiguous table is refused, with its line") {
-    check_refusals({
-        {"a.csv", "a,1,2\nb,--1,2\n", "'--1' in column 2 is not a number"},
-        {"a.csv", "a,1,2\nb,1,oops\n", "a.csv:2: 'oops' in column 3 is not a number"},
-        {"a.csv", "ax,ay\n#DIV/0!,2\n3,4\n", "a.csv:2: '#DIV/0!' in column 1"},
-        {"a.csv", "date,value\n2024-01-30,n/a\n2024-01-31,6\n", "a.csv:2: series 0 has a NaN"},
-        {"a.csv", "a\t1,234\t5\nb\t6\t7\n", "a.csv:1: '1,234' may be a decimal or thousands"},
-        {"a.csv", "value\n1,5\n2,5\n", "if the commas mark decimals"},
-        {"a.csv", "a\t1,234\nb\t6\n", "may be a decimal or thousands", {.limit = 1}},
-        {"a.csv", "label,t1\na,1\nb,2,5\n", "a.csv:3: the row has 3 cells, but the table has 2 columns"},
-        {"a.csv", "a,1,2\nb,3,4\nc,5", "a.csv:3: the file is truncated"},
-        {"a.csv", "a,1,2\nb,3,4\nTotal,4,6\n", "a.csv:3: the last row is a total"},
-        {"a.csv", "a,1,2\n\"b,3,4\n", "a.csv:2: a quote is never closed"},
-        {"a.csv", "label,t1,t2\n", "holds no rows of numbers"},
-        {"a.csv", "id,x,y\n1,0,0\n2,0,0\n1,0,0\n", "a.csv:4: id '1' comes again"},
-        {"a.csv", "id,label,x,y\n1,a,0,0\n1,b,0,0\n", "a.csv:3: id '1' has the label 'b' here and 'a' above"},
-        {"a.csv", "id,x,y\n1,0,0\n1,0", "a.csv:3: the row stops before its last coordinate"},
-        {"a.csv",
-         {"\xff\xfe"
-          "1\0,\0"
-          "2\0",
-          8},
-         "is not UTF-8 text"},
-    });
-}
-
 TEST_CASE("trailing NaN is padding, and other gaps are named or interpolated") {
     check_reads({
         {"a.csv", "a,1,NaN,,NA\n", "a:1"},
@@ -203,8 +80,13 @@ TEST_CASE(".ts is read and held to its header") {
     check_reads({
         {"a.ts", "# about\n@problemName a\n@classLabel true Up 2\n@data\n1,2:3,4:up\n% more\n5:6:2.0\n",
          "up:1/3 2/4; 2:5/6"},
-        {"a", "@TIMESTAMPS True\n@targetlabel true\n@data\n(0:00,1),(0:01,2):(0:00,3),(0:01,4):0.50\n", "0.5:1/3 2/4"},
+        {"a", "@TIMESTAMPS True\n@targetlabel true\n@data\n(0:00,1),(0:01,2):(0:00,3),(0:01,4):0.50\n", "0.50:1/3 2/4"},
         {"a.ts", "@classLabel false\n@data\n1,2\n", ":1 2"},
+        {"a.ts", "@classLabel true sit down walk\n@data\n1,2:sit down\n3,4:walk\n", "sit down:1 2; walk:3 4"},
+        {"a.ts", "@timeStamps true\n@data\n(10,2),(9,1),(11,3):(10,5),(9,4),(11,6)\n", ":1/4 2/5 3/6"},
+        {"a.ts", "@timeStamps true\n@data\n(2024-01-02 00:00:00,2),(2024-01-01 23:59:00,1)\n", ":1 2"},
+        {"a.ts", "@timeStamps true\n@data\n(0,0),(1,?),(10,100)\n", ":0 10 100", interpolate},
+        {"a.ts", "@timeStamps true\n@data\n(1,5),(0,6)\n", ":5 6", with({{"time_column", "none"}})},
     });
     check_refusals({
         {"a.ts", "@classLabel true a\n", "ends before @data"},
@@ -216,6 +98,8 @@ TEST_CASE(".ts is read and held to its header") {
         {"a.ts", "@data\n1,2:3\n", "dimension 1 has 1 values, but dimension 0 has 2"},
         {"a.ts", "@data\n1:2\n3\n", "a.ts:3: series 1 has 1 dimensions, but those before it have 2"},
         {"a.ts", "@timeStamps true\n@data\n(0,1):(5,2)\n", "other times"},
+        {"a.ts", "@timeStamps true\n@data\n(0,1),(1,2),(0,3),(1,4)\n", "a.ts:3: the clock seems to start again at '0'"},
+        {"a.ts", "@timeStamps true\n@data\n(01/02/2024,1),(02/01/2024,2)\n", "--dates"},
     });
 }
 
@@ -230,12 +114,24 @@ TEST_CASE("ARFF is read flat and relational") {
          "@attribute k {u}\n@data\n\"1,2\\n3,4\",u\n",
          "u:1/3 2/4"},
         {"a.arff", "@relation r\n@attribute class numeric\n@attribute a numeric\n@data\n7,1\n", "7:1"},
+        {"a.arff",
+         "@relation r\n@attribute a numeric\n@attribute b numeric\n@attribute k {up, 'it\\'s', \"5%\"} % three\n@data\n"
+         "1,2,up % first take\n3\t4\t'it\\'s'\n5 , 6 , \"5%\", {2}\n",
+         "up:1 2; it's:3 4; 5%:5 6"},
+        {"a.arff",
+         "@relation r\n@attribute id numeric\n@attribute time_1 real\n@attribute time_2 real\n@attribute k "
+         "{u}\n@data\n7,1,2,u\n",
+         "u:1 2"},
     });
     check_refusals({
         {"a.arff", "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n1,2\n", "--label-column"},
         {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {u}\n@data\n1,2,u\n",
          "a.arff:5: the row has 3 values"},
         {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {u}\n@data\n{0 1}\n", "sparse"},
+        {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {u}\n@data\n1,v\n",
+         "a.arff:5: the label 'v' is not declared"},
+        {"a.arff", "@relation r\n@attribute a numeric\n@attribute k {1}\n@data\n1,2\n",
+         "the label '2' is not declared"},
     });
 }
 

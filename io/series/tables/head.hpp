@@ -1,4 +1,4 @@
-// Tells the title, the header and the data of a table of series apart.
+// Which lines of a table of series are its title, its header and its data.
 #pragma once
 
 #include <cstddef>
@@ -12,10 +12,11 @@ namespace sketchwarp {
 
 struct HeadRow {
     std::size_t line = 0;
-    /// At least one.
+    /// Without the empty cells at its end, which `padding` counts.
     std::vector<std::string> cells{};
-    /// The empty cells that were dropped from its end.
-    std::size_t trailing = 0;
+    std::size_t padding = 0;
+    std::size_t numbers = 0;
+    bool is_comment = false;
 };
 
 struct TableHead {
@@ -24,6 +25,9 @@ struct TableHead {
     /// The first rows of data; at least one.
     std::vector<HeadRow> data;
 };
+
+/// Whether the current row starts with # and holds no data.
+bool is_comment_row(TableReader& reader);
 
 /// Looks ahead, and leaves the lines unread. Notes the rows that are neither data, header nor comment.
 TableHead read_table_head(LineReader& lines, TableReader::Dialect dialect, const Collector& collector);

@@ -1,0 +1,31 @@
+// Reading from files or from data frames, by the same rules.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/series/tables/frame.hpp"
+#include "sketchwarp/read.hpp"
+
+namespace sketchwarp {
+
+/// Several frames are read as the files of a folder are.
+using Source = std::variant<std::filesystem::path, std::vector<Frame>>;
+
+/// Throws UsageError for options that make no sense.
+void check_options(const ReadOptions& options);
+
+/// As `read_input`.
+Input read_source(const Source& source, const ReadOptions& options);
+
+/// Reads queries for references that are already in use, so that their channels stay as they are.
+Input read_queries(const Source& source, const ReadOptions& options, Input references);
+
+/// As `read_pair`.
+std::array<Input, 2> read_sources(const Source& references, const Source& queries,
+                                  const std::array<ReadOptions, 2>& options, Comparison comparison);
+
+}  // namespace sketchwarp

@@ -1,0 +1,318 @@
+#include "io/series/tables/clock.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+namespace sketchwarp {
+namespace {
+
+constexpr double day = 86'400;
+
+/// How a column moves from each row of a series to the next.
+struct Motion {
+    Motion(const Column& column, const RowGroups& groups) {
+        double last_step = NAN;
+        groups.for_each_step(column.values, [&](double before, double after) {
+            const double step = after - before;
+            ++(step > 0 ? rises : step < 0 ? falls : pauses);
+            if (step > 0 && std::abs(step - last_step) < 1e-6 * step) ++even_rises;
+            last_step = step;
+        });
+    }
+
+    std::size_t steps() const { return rises + falls + pauses; }
+
+    std::size_t rises = 0;
+    std::size_t falls = 0;
+    std::size_t pauses = 0;
+    /// Rises as large as the one before.
+    std::size_t even_rises = 0;
+};
+
+/// The seconds that one unit of a column stands for, if it is a part of a date such as its hour; else 0.
+double unit_of(const Column& column) {
+    constexpr std::array<std::pair<std::string_view, double>, 8> units{{{"year", 366 * day},
+                                                                        {"quarter", 91 * day},
+                                                                        {"month", 31 * day},
+                                                                        {"week", 7 * day},
+                                                                        {"day", day},
+                                                                        {"hour", 3600},
+                                                                        {"minute", 60},
+                                                                        {"second", 1}}};
+    if (column.holds == Column::Holds::times_of_day) return 1;
+    const auto* const unit =
+        std::ranges::find(units, subject_of(column.name), [](const auto& entry) { return entry.first; });
+    return column.holds == Column::Holds::numbers && unit != units.end() ? unit->second : 0;
+}
+
+/// Whether it is a part of a date that comes round again.
+bool wraps(const Column& column) {
+    return column.holds == Column::Holds::times_of_day || is_among(subject_of(column.name), " quarter month hour ");
+}
+
+/// Adds up columns such as year, month and day, or a date and a time of day. The first is the largest.
+Column sum_of_parts(std::span<Column* const> parts) {
+    namespace chrono = std::chrono;
+    Column sum = *parts[0];
+    const bool has_year = subject_of(sum.name) == "year";
+    const bool has_month = has_year && subject_of(parts[1]->name) == "month";
+    const double unit = sum.holds == Column::Holds::dates ? 1 : unit_of(sum);
+    for (std::size_t row = 0; row < sum.values.size(); ++row) {
+        double& time = sum.values[row];
+        const double month = has_month ? parts[1]->values[row] : 1;
+        const bool is_date = has_year && time >= 0 && time < 10'000 && month >= 1 && month <= 12;
+        time = is_date ? day * chrono::sys_days(chrono::year(int(time)) / int(month) / 1).time_since_epoch().count()
+                       : time * unit;
+    }
+    for (const Column* part : parts.subspan(1)) {
+        const double part_unit = has_month && part == parts[1] ? 0 : unit_of(*part);
+        for (std::size_t row = 0; row < sum.values.size(); ++row) sum.values[row] += part_unit * part->values[row];
+        sum.title += " with " + part->title;
+    }
+    return sum;
+}
+
+class ClockFinder {
+public:
+    ClockFinder(Columns& columns, RowGroups& groups, const Table& table, const Layout& layout, Collector& collector)
+        : columns_(columns), groups_(groups), table_(table), layout_(layout), collector_(collector) {}
+
+    std::optional<Column> run() {
+        find_counters();
+        gather_clocks();
+        // A clock that cannot be read is not missed if another tells all the rows apart.
+        if (!fault_.empty() && (clocks_.empty() || layout_.clock_is_given || Motion(choose(), groups_).pauses > 0))
+            fail("{}; --time-column names another clock, or none to keep the order of the rows", fault_);
+        if (clocks_.empty()) {
+            refuse_unnamed_clock();
+            return std::nullopt;
+        }
+        Column& clock = choose();
+        const bool was_sorted = sort_by(clock);
+        for (const Column* other : clocks_) {
+            if (other != &clock) check_other_clock(*other, clock, was_sorted);
+        }
+        refuse_mixed_series(clock);
+        collector_.account_for(clock.title, "clock");
+        if (!was_sorted) collector_.note(fmt::format("the rows are put in the order of {}", clock.title));
+        return std::move(clock);
+    }
+
+private:
+    [[noreturn]] void ask(RowNumber row, std::string_view cause) const {
+        table_.fail_at(columns_.lines[row], "{}", cause);
+    }
+
+    /// A column such as "No." counts the rows if it rises evenly nearly throughout. Else it is a channel.
+    void find_counters() {
+        constexpr std::size_t fewest_steps = 8;
+        for (Column& column : columns_.all) {
+            if (column.role != Role::counter) continue;
+            const Motion motion(column, groups_);
+            const bool is_first = &column == columns_.all.data() && motion.rises == motion.steps();
+            const bool counts =
+                is_first || (motion.steps() >= fewest_steps && 4 * motion.even_rises > 3 * motion.steps());
+            column.role = counts ? Role::unused : Role::value;
+            if (counts) collector_.account_for(column.title, "left out, as it counts the rows");
+        }
+    }
+
+    void gather_clocks() {
+        std::vector<Column*> parts;
+        for (Column& column : columns_.all) {
+            if (column.role != Role::clock) continue;
+            if (column.fault.empty() &&
+                !std::ranges::all_of(column.values, [](double time) { return std::isnan(time); })) {
+                (unit_of(column) > 0 ? parts : clocks_).push_back(&column);
+                continue;
+            }
+            // A time zone, or the names of days, may be text. Times that cannot be read may not.
+            const bool is_of_words =
+                column.holds == Column::Holds::text && !layout_.clock_is_given &&
+                (!groups_.vary(column.values) || is_among(subject_of(column.name), " month day quarter "));
+            if (!column.fault.empty() && !is_of_words) fault_ = column.fault;
+            collector_.account_for(column.title, "left out, as it holds no times");
+        }
+        join(std::move(parts));
+    }
+
+    /// The parts of a date make one clock, on top of a column of whole days if there is one.
+    void join(std::vector<Column*> parts) {
+        std::ranges::stable_sort(parts, std::greater(), [](const Column* part) { return unit_of(*part); });
+        const auto is_of_days = [](const Column* clock) {
+            return clock->holds == Column::Holds::dates &&
+                   std::ranges::none_of(clock->values, [](double time) { return std::abs(std::fmod(time, day)) > 0; });
+        };
+        const auto days = std::ranges::find_if(clocks_, is_of_days);
+        const bool has_time_of_day =
+            std::ranges::any_of(parts, [](const Column* part) { return part->holds == Column::Holds::times_of_day; });
+        const bool has_dates =
+            std::ranges::any_of(clocks_, [](const Column* clock) { return clock->holds == Column::Holds::dates; });
+        std::vector<Column*> sum;
+        if (days != clocks_.end()) sum.push_back(*days);
+        for (Column* part : parts) {
+            const double unit = unit_of(*part);
+            const bool is_covered = (has_dates && (days == clocks_.end() || unit >= day)) ||
+                                    (has_time_of_day && unit < day && part->holds != Column::Holds::times_of_day) ||
+                                    (!sum.empty() && unit == unit_of(*sum.back()));
+            is_covered ? collector_.account_for(part->title, "left out, as another clock") : sum.push_back(part);
+        }
+        if (sum.empty()) return;
+        std::erase(clocks_, sum[0]);
+        clocks_.insert(clocks_.begin(), sum.size() == 1 ? sum[0] : &(sum_ = sum_of_parts(sum)));
+    }
+
+    /// The clock that tells most rows apart, then one that is not ambiguous, then the one most in order.
+    Column& choose() const {
+        Column* best = clocks_[0];
+        std::tuple<std::size_t, bool, bool, std::size_t> best_merit;
+        for (Column* clock : clocks_) {
+            const Motion motion(*clock, groups_);
+            const std::tuple merit(motion.rises + motion.falls, !clock->is_ambiguous, !wraps(*clock), motion.rises);
+            if (merit <= best_merit) continue;
+            best = clock;
+            best_merit = merit;
+        }
+        if (best->is_ambiguous) {
+            fail("{}: the dates of {} can be read in two ways; give --dates dmy, mdy or ymd", table_.name, best->title);
+        }
+        const auto gap = std::ranges::find_if_not(best->values, [](double time) { return std::isfinite(time); });
+        if (gap != best->values.end()) {
+            ask(gap - best->values.begin(),
+                fmt::format("the row has no time in {}; --time-column none keeps the order of the rows", best->title));
+        }
+        return *best;
+    }
+
+    std::string text_columns() const {
+        std::string titles;
+        for (const Column& column : columns_.all) {
+            if (column.holds == Column::Holds::text && groups_.vary(column.values))
+                titles += fmt::format(", {}", column.title);
+        }
+        return titles.empty() ? "" : fmt::format(" (perhaps also{})", titles.substr(1));
+    }
+
+    /// Returns whether the rows were in order already.
+    bool sort_by(const Column& clock) {
+        const bool is_sure = layout_.clock_is_given || clock.holds != Column::Holds::numbers ||
+                             names_only_a_clock(clock.name) ||
+                             (table_.index_levels > 0 && clock.name == table_.columns[table_.index_levels - 1]);
+        // The points of each stroke may be numbered anew.
+        const std::optional<std::size_t> stroke = layout_.first_with(Role::stroke);
+        const auto falls = [&](RowNumber row, RowNumber next) {
+            return clock.values[next] < clock.values[row] &&
+                   !(stroke && columns_.all[*stroke].values[next] > columns_.all[*stroke].values[row]);
+        };
+        bool was_sorted = true;
+        for (std::size_t group = 0; group < groups_.size(); ++group) {
+            const std::span<RowNumber> rows = groups_[group];
+            const auto before_fall = std::ranges::adjacent_find(rows, falls);
+            if (before_fall == rows.end()) continue;
+            was_sorted = false;
+            if (!is_sure) {
+                ask(before_fall[1], fmt::format("{} runs backwards; name it with --time-column if it is the clock, or "
+                                                "with --channels if it is measured",
+                                                clock.title));
+            }
+            if (const auto restart = sort_by_time(rows, clock.values, wraps(clock))) {
+                ask(*restart,
+                    fmt::format("the clock {} seems to start again; --id-column names what tells the series apart{}, "
+                                "and --time-column none keeps the order of the rows",
+                                clock.title, text_columns()));
+            }
+        }
+        return was_sorted;
+    }
+
+    /// What is named like a clock but does not keep time with it may be measured, as a reaction time is.
+    void check_other_clock(const Column& other, const Column& clock, bool was_sorted) {
+        const Motion motion(other, groups_);
+        const bool may_be_measured = other.holds == Column::Holds::numbers && collector_.options().channels.empty();
+        if (4 * motion.falls > motion.rises && !wraps(other) && !other.is_ambiguous &&
+            (may_be_measured || !was_sorted)) {
+            fail(
+                "{}: {} and {} are named like clocks, but disagree; name the clock with --time-column, and what is "
+                "measured with --channels",
+                table_.name, clock.title, other.title);
+        }
+        collector_.account_for(other.title, "left out, as another clock");
+    }
+
+    /// Where most times come several times over, and a column with few values tells those rows apart, they are of
+    /// several series or channels.
+    void refuse_mixed_series(const Column& clock) const {
+        const Motion motion(clock, groups_);
+        if (2 * motion.pauses < motion.steps() || motion.pauses == 0) return;
+        for (const Column& column : columns_.all) {
+            if (column.role != Role::value || !tells_ties_apart(column, clock)) continue;
+            fail(
+                "{}: times come again with another {}; name that column with --id-column if it tells series apart, or "
+                "with --channel-column (--time-column none keeps the rows as they are)",
+                table_.name, column.title);
+        }
+    }
+
+    bool tells_ties_apart(const Column& column, const Column& clock) const {
+        std::set<double> all;
+        for (std::size_t group = 0; group < groups_.size(); ++group) {
+            std::set<double> at_one_time;
+            double time = NAN;
+            for (const RowNumber row : groups_[group]) {
+                if (std::exchange(time, clock.values[row]) != clock.values[row]) at_one_time.clear();
+                if (std::isnan(column.values[row]) || !at_one_time.insert(column.values[row]).second) return false;
+                all.insert(column.values[row]);
+            }
+        }
+        return column.holds == Column::Holds::text || 2 * all.size() <= column.values.size();
+    }
+
+    /// A clock of unknown name would swamp the signal. It shows as a first column that only rises, or as Unix times.
+    void refuse_unnamed_clock() const {
+        constexpr std::size_t fewest_steps = 99;
+        constexpr double unix_time_of_2001 = 1e9;
+        const ReadOptions& options = collector_.options();
+        if (layout_.clock_is_given || !options.channels.empty() || options.dimensions ||
+            layout_.with(Role::value).size() < 2)
+            return;
+        for (bool is_first = true; const Column& column : columns_.all) {
+            if (column.role != Role::value || column.holds != Column::Holds::numbers) continue;
+            const bool is_long_and_first = std::exchange(is_first, false) && column.values.size() > fewest_steps &&
+                                           std::ranges::count(words_of(column.name), "x") == 0;
+            if (!is_long_and_first && !(column.values[0] >= unix_time_of_2001)) continue;
+            const Motion motion(column, groups_);
+            const bool only_rises = column.values[0] >= unix_time_of_2001
+                                        ? motion.falls == 0 && motion.rises > 0
+                                        : motion.rises == motion.steps() && motion.rises >= fewest_steps;
+            if (!only_rises) continue;
+            fail(
+                "{}: column {} only rises, as a clock does; name it with --time-column, or give --time-column none if "
+                "it "
+                "is measured",
+                table_.name, column.title);
+        }
+    }
+
+    Columns& columns_;
+    RowGroups& groups_;
+    const Table& table_;
+    const Layout& layout_;
+    Collector& collector_;
+    std::vector<Column*> clocks_;
+    Column sum_;
+    /// Of a column that is named like a clock and cannot be read as one.
+    std::string fault_;
+};
+
+}  // namespace
+
+std::optional<Column> order_by_time(Columns& columns, RowGroups& groups, const Table& table, const Layout& layout,
+                                    Collector& collector) {
+    return ClockFinder(columns, groups, table, layout, collector).run();
+}
+
+}  // namespace sketchwarp

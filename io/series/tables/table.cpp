@@ -1,0 +1,41 @@
+#include "io/series/tables/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "io/table_reader.hpp"
+
+namespace sketchwarp {
+
+bool is_missing_value(std::string_view cell) {
+    constexpr std::array<std::string_view, 7> spellings{"", "?", "na", "n/a", "#n/a", "<na>", "null"};
+    return cell.size() <= 4 && std::ranges::count(spellings, lower_case(cell)) > 0;
+}
+
+bool is_number_cell(std::string_view cell) { return parse_decimal(cell).has_value(); }
+
+bool is_fraction_cell(std::string_view cell) { return std::abs(std::fmod(parse_decimal(cell).value_or(0), 1)) > 0; }
+
+bool is_text_cell(std::string_view cell) { return !is_number_cell(cell) && !is_missing_value(cell); }
+
+bool is_total(std::string_view cell) {
+    return cell.size() >= 5 && (cell[0] == 't' || cell[0] == 'T') &&
+           lower_case(cell.substr(0, cell.find(':'))) == "total";
+}
+
+std::string Table::title(std::size_t column) const {
+    return has_header && !columns[column].empty() ? excerpt(columns[column]) : std::to_string(column + 1);
+}
+
+void Table::require_no_extra_cells() {
+    for (std::size_t column = columns.size(); column < width(); ++column) {
+        if (text(column).empty()) continue;
+        fail_at(line(),
+                "the row has {} cells, but the table has {} columns; decimal commas need semicolons between the cells",
+                width(), columns.size());
+    }
+}
+
+}  // namespace sketchwarp

@@ -1,0 +1,85 @@
+// A table of series in a text file.
+#include <algorithm>
+#include <cmath>
+
+#include "io/series/readers.hpp"
+#include "io/series/tables/head.hpp"
+#include "io/series/tables/table.hpp"
+
+namespace sketchwarp {
+namespace {
+
+class TextTable final : public Table {
+public:
+    TextTable(LineReader& lines, const Collector& collector) : lines_(lines), reader_(lines) {
+        TableHead head = read_table_head(lines, reader_.dialect(), collector);
+        name = lines.name();
+        has_header = !head.header.empty();
+        has_one_row = head.data.size() == 1;
+        columns = std::move(head.header);
+        first_row = head.data[0].cells;
+        second_row = head.data[has_one_row ? 0 : 1].cells;
+        while (!has_header && columns.size() < first_row.size()) columns.push_back(std::to_string(columns.size() + 1));
+        first_row.resize(columns.size());
+        second_row.resize(columns.size());
+        first_line_ = head.data[0].line;
+        padding_ = has_header ? 0 : head.data[0].padding;
+    }
+
+    bool next() override {
+        while (reader_.next()) {
+            const bool is_empty = reader_.start_of_row().empty() && reader_.cells().size() == 1 && columns.size() > 1;
+            if (line() >= first_line_ && !is_empty && !is_comment_row(reader_)) return true;
+        }
+        return false;
+    }
+
+    std::size_t line() const override { return reader_.line(); }
+
+    /// Without the empty cells that every row ends with, going by the first.
+    std::size_t width() override {
+        std::size_t width = reader_.cells().size();
+        for (std::size_t i = 0; i < padding_ && reader_.text(width - 1).empty() && width > 1; ++i) --width;
+        return width;
+    }
+
+    std::string_view text(std::size_t column) override { return reader_.text(column); }
+    std::string_view label(std::size_t column) override { return reader_.with_decimal_point(reader_.text(column)); }
+
+    std::optional<double> number(std::size_t column) override {
+        const std::string_view cell = reader_.text(column);
+        const std::optional<double> value = reader_.parse_number(cell);
+        return value || !is_missing_value(cell) ? value : NAN;
+    }
+
+    bool read_plain_row(LabelColumn place, Record& record) override {
+        std::string_view cell;
+        if (!reader_.plain_numbers(record.values, place == LabelColumn::first ? &cell : nullptr)) return false;
+        if (place == LabelColumn::last) {
+            cell = reader_.last_text();
+            record.values.pop_back();
+        }
+        record.label = reader_.with_decimal_point(cell);
+        return true;
+    }
+
+    bool lacks_line_end() const override { return lines_.lacks_line_end(); }
+
+    void finish() const { reader_.finish(); }
+
+private:
+    const LineReader& lines_;
+    TableReader reader_;
+    std::size_t first_line_ = 0;
+    std::size_t padding_ = 0;
+};
+
+}  // namespace
+
+void read_table(LineReader& lines, Collector& collector) {
+    TextTable table(lines, collector);
+    read_series(table, collector);
+    table.finish();
+}
+
+}  // namespace sketchwarp
