@@ -1,28 +1,27 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <vector>
-
-#include "sketchwarp/read.hpp"
+#include "core/fail.hpp"
+#include "search/shards.hpp"
 
 namespace sketchwarp::cli {
 
-/// The processes that share a job: one in `sketchwarp` (cli/alone.cpp), and those that mpirun started in
+/// The processes that share a job: one in `sketchwarp` (cli/single_process.cpp), and those that mpirun started in
 /// `sketchwarp-mpi` (cli/mpi/cluster.cpp). A program makes at most one.
-class Cluster {
+class Cluster final : public Transport {
 public:
     Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
-    ~Cluster();  // NOLINT(performance-trivially-destructible): under MPI it has work to do
+    ~Cluster() override;
 
-    /// This process's rank, and how many there are.
-    Shard shard() const { return shard_; }
+    Shard shard() const override { return shard_; }
+    void send_to_first(std::span<const std::byte> message) const override;
+    std::vector<std::byte> receive_from(std::size_t rank) const override;
 
-    /// Messages from one rank arrive in the order in which it sent them.
-    void send_to_first(std::span<const std::byte> message) const;
-    std::vector<std::byte> receive_from(std::size_t rank) const;
+    /// Throws UsageError if the references are spread over several processes, which this option cannot serve.
+    void require_single_process(std::string_view option) const {
+        if (shard_.count > 1) fail<UsageError>("{} needs all the references in one process", option);
+    }
 
 private:
     Shard shard_;

@@ -177,7 +177,7 @@ void add_accuracy(const MeasuredSweep& sweep, Page& page) {
             page.add(std::move(figure));
         }
     }
-    const bool has_trade_off = varies_any(sweep, {"features", "window", "cost", "N", "length", "m", "n"});
+    const bool has_trade_off = varies_any(sweep, {"features", "window", "measure", "cost", "N", "length", "m", "n"});
     if (is_telling && has_trade_off) page.add(accuracy_against_time(sweep));
     for (const Sample& sample : answers.samples) {
         if (!sample.details.empty()) add_votes(answers, sample, page);

@@ -1,6 +1,7 @@
 // What search, distance and matrix do with their arguments before any kernel sees them.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "sketchwarp/kernel.hpp"
@@ -15,7 +16,7 @@ KernelOptions resolve(const Options& options, Dataset::Kind first = Dataset::Kin
 void require_measure(const Kernel& kernel, const ElasticMeasure& measure);
 
 /// Throws UsageError unless 1 <= k <= references. `what` is their name in the message.
-void require_valid_k(std::size_t k, std::size_t references, std::string_view what = "references");
+void require_valid_k(std::size_t k, std::size_t references = SIZE_MAX, std::string_view what = "references");
 
 /// Throws Error if they differ.
 void require_same_dimensions(std::size_t first, std::size_t second);

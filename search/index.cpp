@@ -60,11 +60,11 @@ std::vector<Neighbour> SearchResult::sums_of(std::size_t query) const {
     return undivided;
 }
 
-void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions) {
+void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions, std::size_t first_query) {
     for (std::size_t place = 0; place < result.neighbours.size(); ++place) {
         const auto [sum, index] = result.neighbours[place];
         if (sum > greatest_sum(cost))
-            throw Overflow(fmt::format("query {}", place / result.k), fmt::format("reference {}", index));
+            throw Overflow(fmt::format("query {}", first_query + place / result.k), fmt::format("reference {}", index));
     }
     const double divide_by = divisor(cost, dimensions);
     if (divide_by == 1) return;

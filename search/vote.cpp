@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "search/arguments.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -60,7 +61,7 @@ std::size_t winner(std::span<const Neighbour> neighbours, const Classes& classes
 }
 
 std::vector<std::string> predict(const SearchResult& result, std::size_t k, const Classes& classes, Vote vote) {
-    if (k == 0 || k > result.k) fail<UsageError>("k is {}, but must be from 1 to {}", k, result.k);
+    require_valid_k(k, result.k, "neighbours that were found");
     std::vector<std::string> labels(result.neighbours.size() / result.k);
     for (std::size_t query = 0; query < labels.size(); ++query) {
         const std::vector<Neighbour> neighbours = result.sums_of(query);

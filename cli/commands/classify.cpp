@@ -1,17 +1,18 @@
 #include <algorithm>
 #include <chrono>
 
+#include "cli/cluster.hpp"
 #include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
 #include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
-#include "cli/sharded_search.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/drawings/series.hpp"
 #include "plots/scores.hpp"
+#include "search/arguments.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::cli {
@@ -53,7 +54,7 @@ struct ClassifyJob {
     void run() {
         check_arguments();
         const Cluster cluster;
-        require_drawable(cluster, pictures);
+        if (pictures.wanted()) cluster.require_single_process("--pictures");
         DatasetPair pair = data.read(references_path, tests_path, features.comparison(true), cluster.shard());
         require_labels(pair.references, cluster.shard());
         const std::optional<Findings> found = search(cluster, pair);
@@ -82,7 +83,7 @@ struct ClassifyJob {
 
     void check_arguments() {
         if (ks.empty()) ks = {5};
-        if (std::ranges::min(ks) == 0) fail<UsageError>("k must be at least 1");
+        for (const std::size_t k : ks) require_valid_k(k);
         if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
             fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());
         }
@@ -91,7 +92,9 @@ struct ClassifyJob {
     std::optional<Findings> search(const Cluster& cluster, const DatasetPair& pair) {
         const auto start = std::chrono::steady_clock::now();
         const Operands operands = features.prepare(pair.references, pair.queries, options);
-        std::optional<Findings> found = search_shards(cluster, operands, std::ranges::max(ks));
+        std::optional<Findings> found =
+            search_shards({operands.references, operands.queries, operands.options, std::ranges::max(ks)}, cluster,
+                          ProgressLine("searching"));
         seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         if (found) {
             note(fmt::format("{} tests, {} references, features {}, {} vote, {}", pair.queries.size(),
@@ -136,8 +139,9 @@ struct ClassifyJob {
         if (!ids.empty()) row.emplace_back("id");
         write(row);
         for (std::size_t query = 0; query < labels.size(); ++query) {
-            row = {labels[query], classes.names[winner(voters.of(query), classes, vote)]};
-            for (const double share : vote_shares(voters.of(query), classes, vote)) row.emplace_back(share);
+            const std::vector<double> shares = vote_shares(voters.sums_of(query), classes, vote);
+            row = {labels[query], classes.names[ranked_classes(shares).front()]};
+            for (const double share : shares) row.emplace_back(share);
             if (!ids.empty()) row.emplace_back(ids[query]);
             write(row);
         }

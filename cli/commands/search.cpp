@@ -1,8 +1,8 @@
+#include "cli/cluster.hpp"
 #include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
 #include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
-#include "cli/sharded_search.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
@@ -35,14 +35,16 @@ struct Search {
 
     void run() {
         const Cluster cluster;
-        require_drawable(cluster, pictures);
+        if (pictures.wanted()) cluster.require_single_process("--pictures");
         DatasetPair pair = data.read(references_path, queries_path, features.comparison(), cluster.shard());
         if (only_query) pair.queries = select_series(pair.queries, *only_query, queries_path);
         const Operands operands = features.prepare(pair.references, pair.queries, options);
-        const std::optional<Findings> found = search_shards(cluster, operands, k);
+        const std::size_t first_number = only_query.value_or(0);
+        const std::optional<Findings> found =
+            search_shards({operands.references, operands.queries, operands.options, k, first_number}, cluster,
+                          ProgressLine("searching"));
         if (!found) return;
 
-        const std::size_t first_number = only_query.value_or(0);
         std::vector<Cell> row{"query", "rank", "index", "label", "distance"};
         if (!pair.reference_ids.empty()) row.emplace_back("id");
         if (!pair.query_ids.empty()) row.emplace_back("query_id");

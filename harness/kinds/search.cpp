@@ -11,6 +11,7 @@
 #include "harness/oracle.hpp"
 #include "harness/workload.hpp"
 #include "plots/search_figures.hpp"
+#include "search/arguments.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/vote.hpp"
 
@@ -26,7 +27,9 @@ const Kernel& kernel_of(const Point& point, const Kernels& known) {
 Options options_of(const Point& point) {
     Options options{.window = Window::parse(point.text("window")),
                     .isa = parse_isa(point.text("isa")),
-                    .threads = point.count("threads")};
+                    .threads = point.count("threads"),
+                    .expected_k = point.count("k")};
+    if (point.has("measure")) options.measure = ElasticMeasure::parse(point.text("measure"));
     if (point.has("cost")) options.cost = parse_cost(point.text("cost"));
     return options;
 }
@@ -35,6 +38,7 @@ Options options_of(const Point& point) {
 Dataset in_order(const DatasetPair& data, const Point& point) {
     Options options = options_of(point);
     options.isa.reset();
+    options.expected_k = data.references.size();
     std::vector<std::size_t> indices;
     for (const Neighbour& neighbour : Index(data.references, options).search(data.queries[0], data.references.size()))
         indices.push_back(neighbour.index);
@@ -51,7 +55,7 @@ std::pair<const DatasetPair*, Names> searched_data(const Point& point, Measureme
         measurement.measures.set("features_seconds", measurement.time(apply));
         data = &measurement.context.remember("features", key, apply);
     }
-    key.insert(key.end(), {point.text("cost"), point.text("window"), point.text("order")});
+    key.insert(key.end(), {point.text("measure"), point.text("cost"), point.text("window"), point.text("order")});
     if (point.text("order") != "given")
         data = &measurement.context.remember("order", key, [&] {
             return DatasetPair{in_order(*data, point), data->queries};
@@ -100,8 +104,8 @@ void record_votes(const Point& point, const Dataset& queries, const SearchResult
     };
     for (std::size_t query = 0; query < queries.size(); ++query) {
         if (queries.label(query).empty()) continue;
-        const std::vector<double> shares = vote_shares(result.of(query), classes);
-        const std::string_view predicted = named(classes.names[winner(result.of(query), classes)]);
+        const std::vector<double> shares = vote_shares(result.sums_of(query), classes);
+        const std::string_view predicted = named(classes.names[ranked_classes(shares).front()]);
         for (std::size_t i = 0; i < shares.size(); ++i) {
             if (shares[i] == 0) continue;
             measurement.details.push_back({{"query", query},
@@ -151,7 +155,17 @@ void settle(Point& point, const Kernel& kernel, Context& context) {
     if (point.text("order") != "given") point.set("query_count", 1);
     settle_workload(point, context);
     if (point.count("k") > point.count("N")) fail("k = {} is more than N = {}", point.text("k"), point.text("N"));
+    require_measure(kernel, options_of(point).measure);
     if (!kernel.vectorised) point.set("isa", name_of(Isa::scalar));
+}
+
+/// Unset, it is DTW.
+Key measure_key() {
+    Key key{.name = "measure", .label = "Measure", .check = [](const std::string& text) {
+                return ElasticMeasure::parse(text).text();
+            }};
+    for (const std::string_view name : ElasticMeasure::names()) key.choices.push_back(key.check(std::string(name)));
+    return key;
 }
 
 std::vector<Key> search_keys(const Kernels& known) {
@@ -162,7 +176,8 @@ std::vector<Key> search_keys(const Kernels& known) {
     keys.insert(keys.begin(), {kernel, isa_key()});
     keys.insert(
         keys.end(),
-        {{.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
+        {measure_key(),
+         {.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
          {.name = "window",
           .label = "Window radius (points)",
           .fallback = "none",

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sketchwarp/data/shard.hpp"
 #include "sketchwarp/dataset.hpp"
 
 namespace sketchwarp {
@@ -35,12 +36,6 @@ enum class Axes { points_channels, channels_points };
 LabelColumn parse_label_column(std::string_view name);
 Missing parse_missing(std::string_view name);
 Axes parse_axes(std::string_view names);
-
-/// The series whose position in the input, modulo `count`, is `index`.
-struct Shard {
-    std::size_t index = 0;
-    std::size_t count = 1;
-};
 
 /// Hears, a line at a time, what the user should know although nothing failed.
 using Notes = std::function<void(std::string_view)>;

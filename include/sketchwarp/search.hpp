@@ -32,8 +32,8 @@ struct SearchResult {
 };
 
 /// Divides the sums of `Index::search_sums` as the cost asks. Throws an Error that names the query and the reference
-/// if a sum overflowed.
-void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions);
+/// if a sum overflowed; it numbers the queries from `first_query`.
+void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions, std::size_t first_query = 0);
 
 /// References prepared once and searched many times, from any number of threads.
 /// Every kernel, instruction set and thread count gives the same result, bit for bit.

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sketchwarp/data/shard.hpp"
 #include "sketchwarp/labels.hpp"
-#include "sketchwarp/read.hpp"
 #include "sketchwarp/search.hpp"
 
 namespace sketchwarp {

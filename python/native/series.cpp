@@ -97,13 +97,17 @@ nb::object stroke_starts_of(const Dataset& data) {
     return to_numpy(std::move(flags));
 }
 
-void make_options(Options* place, Name cost, std::string_view window, std::string kernel, Name isa,
-                  std::size_t threads) {
-    new (place) Options{.cost = cost ? std::optional(parse_cost(*cost)) : std::nullopt,
-                        .window = Window::parse(window),
-                        .kernel = std::move(kernel),
-                        .isa = isa ? std::optional(parse_isa(*isa)) : std::nullopt,
-                        .threads = threads};
+/// A pair of arrays does not say whether it is of sketches, as a Dataset does, so the caller says it here.
+void make_options(Options* place, std::string_view measure, Name cost, std::string_view window, std::string kernel,
+                  Name isa, std::size_t threads, bool of_sketches) {
+    Options options{.cost = cost ? std::optional(parse_cost(*cost)) : std::nullopt,
+                    .window = Window::parse(window),
+                    .kernel = std::move(kernel),
+                    .isa = isa ? std::optional(parse_isa(*isa)) : std::nullopt,
+                    .threads = threads,
+                    .measure = ElasticMeasure::parse(measure)};
+    if (of_sketches) options.cost = Distance::of(options, Dataset::Kind::sketches).cost;
+    new (place) Options(std::move(options));
 }
 
 double distance(nb::handle a, nb::handle b, const Options& options, double cutoff) {
@@ -154,10 +158,21 @@ nb::object shares_of(const SearchResult& result, const In<std::size_t>& class_of
     const Vote vote = parse_vote(vote_name);
     std::vector<double> shares;
     for (std::size_t query = 0; query * result.k < result.neighbours.size(); ++query) {
-        const std::vector<double> row = vote_shares(result.of(query), classes, vote);
+        const std::vector<double> row = vote_shares(result.sums_of(query), classes, vote);
         shares.insert(shares.end(), row.begin(), row.end());
     }
     return to_numpy(std::move(shares));
+}
+
+/// The winning class of each query, from the same arguments. A tie goes to the lowest number.
+nb::object winners_of(const SearchResult& result, const In<std::size_t>& class_of, std::size_t class_count,
+                      std::string_view vote_name) {
+    const Classes classes{std::vector<std::string>(class_count), vector_of(class_of)};
+    const Vote vote = parse_vote(vote_name);
+    std::vector<std::int64_t> winners;
+    for (std::size_t query = 0; query * result.k < result.neighbours.size(); ++query)
+        winners.push_back(winner(result.sums_of(query), classes, vote));
+    return to_numpy(std::move(winners));
 }
 
 void bind_data(nb::module_& module) {
@@ -183,7 +198,10 @@ void bind_data(nb::module_& module) {
 
 void bind_search(nb::module_& module) {
     const auto released = nb::call_guard<nb::gil_scoped_release>();
-    nb::class_<SearchResult>(module, "SearchResult").def("neighbours", neighbours_of).def("shares", shares_of);
+    nb::class_<SearchResult>(module, "SearchResult")
+        .def("neighbours", neighbours_of)
+        .def("shares", shares_of)
+        .def("winners", winners_of);
     nb::class_<Index>(module, "Index")
         .def(
             "__init__",
@@ -191,6 +209,7 @@ void bind_search(nb::module_& module) {
                 without_gil([&] { new (place) Index(references, options); });
             },
             nb::keep_alive<1, 2>())
+        .def("measure", [](const Index& index) { return index.options().measure.text(); })
         .def("cost", [](const Index& index) { return name_of(index.options().cost); })
         .def(
             "search",
@@ -208,7 +227,8 @@ void bind_search(nb::module_& module) {
 void bind_series(nb::module_& module) {
     bind_data(module);
     nb::class_<Options>(module, "Options")
-        .def("__init__", make_options, nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+        .def("__init__", make_options, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg());
     module.def("dtw", distance);
     module.def("path", path);
     module.def("fill_matrix", fill_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());

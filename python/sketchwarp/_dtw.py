@@ -30,14 +30,15 @@ Window: TypeAlias = int | str | None
 
 @lru_cache(maxsize=256, typed=True)
 def _options(
-    cost: Cost, window: Window, kernel: str = "auto", isa: str | None = None, threads: int = 0
+    measure: str, cost: Cost, window: Window, kernel: str, isa: str | None, threads: int, of_sketches: bool = False
 ) -> _native.Options:
     if isinstance(window, float | np.floating):
         raise UsageError(f"the window {window} is ambiguous: give a whole radius, as 4, or a share, as '10%'")
-    return _native.Options(cost, str(window), kernel, isa, as_count(threads, "threads"))
+    return _native.Options(measure, cost, str(window), kernel, isa, as_count(threads, "threads"), of_sketches)
 
 
-def _pair(a: Any, b: Any, cost: Cost, features: str, axes: Axes) -> tuple[Floats, Floats, Cost]:
+def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bool]:
+    """The points of both, and whether either is a sketch."""
     if (type(a) is not np.ndarray or type(b) is not np.ndarray) and (is_frame(a) or is_frame(b)):
         a, b = pair_of_frames(a, b)
         axes = axes or "points,channels"
@@ -49,13 +50,14 @@ def _pair(a: Any, b: Any, cost: Cost, features: str, axes: Axes) -> tuple[Floats
     first, second = as_series(a, "series 0"), as_series(b, "series 1")
     if first.ndim == 2 and axes is None and len(first) == len(second) and seems_transposed(*first.shape):
         ask_about_axes(*first.shape)
-    return first, second, "mean-abs" if cost is None and (type(a) is Sketch or type(b) is Sketch) else cost
+    return first, second, type(a) is Sketch or type(b) is Sketch
 
 
 def dtw(
     a: Series,
     b: Series,
     *,
+    measure: str = "dtw",
     cost: Cost = None,
     window: Window = None,
     cutoff: float = math.inf,
@@ -66,10 +68,11 @@ def dtw(
 ) -> float:
     """The least sum of point costs over all warping paths, with no root taken; infinity if it is above `cutoff`.
 
-    The cost is by default "squared", or "mean-abs" for a `Sketch`. The window is a radius, or a share such as "10%".
+    `measure` may also be "adtw", or "adtw:0.5" with another penalty. The cost is by default "squared", but "mean-abs"
+    for DTW of a `Sketch`. The window is a radius, or a share such as "10%".
     """
-    first, second, cost = _pair(a, b, cost, features, axes)
-    return _native.dtw(first, second, _options(cost, window, kernel, isa), cutoff)
+    first, second, of_sketches = _pair(a, b, features, axes)
+    return _native.dtw(first, second, _options(measure, cost, window, kernel, isa, 0, of_sketches), cutoff)
 
 
 class WarpingPath(NamedTuple):
@@ -80,14 +83,21 @@ class WarpingPath(NamedTuple):
 
 
 def path(
-    a: Series, b: Series, *, cost: Cost = None, window: Window = None, features: str = "raw", axes: Axes = None
+    a: Series,
+    b: Series,
+    *,
+    measure: str = "dtw",
+    cost: Cost = None,
+    window: Window = None,
+    features: str = "raw",
+    axes: Axes = None,
 ) -> WarpingPath:
     """A path of least cost from the first points to the last. A long pair needs only linear memory.
 
     With `features`, it pairs the points that those make.
     """
-    first, second, cost = _pair(a, b, cost, features, axes)
-    pairs, costs = _native.path(first, second, _options(cost, window))
+    first, second, of_sketches = _pair(a, b, features, axes)
+    pairs, costs = _native.path(first, second, _options(measure, cost, window, "auto", None, 0, of_sketches))
     return WarpingPath(pairs.reshape(-1, 2), costs)
 
 
@@ -99,6 +109,7 @@ def matrix(
     a: Collection,
     b: "Collection | None" = None,
     *,
+    measure: str = "dtw",
     cost: Cost = None,
     window: Window = None,
     features: str = "raw",
@@ -114,7 +125,7 @@ def matrix(
     rows = columns if b is None or b is a else _with_features(as_dataset(a, axes, references)._native, steps)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
-        _native.fill_matrix(rows, columns, _options(cost, window, kernel, isa, threads), distances)
+        _native.fill_matrix(rows, columns, _options(measure, cost, window, kernel, isa, threads), distances)
     return distances
 
 
@@ -136,6 +147,7 @@ class Index:
         self,
         references: Collection,
         *,
+        measure: str = "dtw",
         cost: Cost = None,
         window: Window = None,
         features: str = "raw",
@@ -148,7 +160,7 @@ class Index:
         self._axes = axes
         self._settings = {"window": window, "features": features, "axes": axes, "kernel": kernel, "threads": threads}
         self._features = _native.Features(features)
-        options = _options(cost, window, kernel, isa, threads)
+        options = _options(measure, cost, window, kernel, isa, threads)
         self._native = _native.Index(_with_features(self._references._native, self._features), options)
 
     def __len__(self) -> int:
@@ -160,8 +172,13 @@ class Index:
         return self._references
 
     @property
+    def measure(self) -> str:
+        """The measure in use, with all its parameters."""
+        return self._native.measure()
+
+    @property
     def cost(self) -> str:
-        """The cost in use, which by default follows from the references."""
+        """The cost in use, which by default follows from the measure and the references."""
         return self._native.cost()
 
     def search(self, queries: Collection, k: SupportsIndex = 1) -> Neighbours:
@@ -184,7 +201,8 @@ class Index:
 
     def __getstate__(self) -> dict[str, Any]:
         """The instruction set is left out, as the next machine may lack it."""
-        return {"version": STATE_VERSION, "references": self._references, "cost": self.cost, **self._settings}
+        resolved = {"measure": self.measure, "cost": self.cost}
+        return {"version": STATE_VERSION, "references": self._references, **resolved, **self._settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         require_known_state(state.pop("version"))

@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
-from ._arguments import Floats, Integers, encode, names_of
+from ._arguments import Floats, encode, names_of
 from ._data import Axes, Collection
 from ._dtw import Cost, Index, Neighbours, Window
 from ._native import Error
@@ -23,7 +23,8 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     `vote` is "majority", or "weighted" by 1 / distance. The other parameters are those of `Index`.
     """
 
-    # For pickles that were made without it.
+    # For pickles that were made without them.
+    measure: str = "dtw"
     axes: Axes = None
 
     def __init__(
@@ -31,6 +32,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         n_neighbors: int = 5,
         *,
         vote: Literal["majority", "weighted"] = "majority",
+        measure: str = "dtw",
         cost: Cost = None,
         window: Window = None,
         features: str = "raw",
@@ -39,6 +41,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     ) -> None:
         self.n_neighbors = n_neighbors
         self.vote = vote
+        self.measure = measure
         self.cost = cost
         self.window = window
         self.features = features
@@ -47,7 +50,13 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def fit(self, X: Collection, y: ArrayLike) -> "KNeighborsClassifier":
         index = Index(
-            X, cost=self.cost, window=self.window, features=self.features, axes=self.axes, threads=self.threads
+            X,
+            measure=self.measure,
+            cost=self.cost,
+            window=self.window,
+            features=self.features,
+            axes=self.axes,
+            threads=self.threads,
         )
         labels = column_or_1d(index.references._in_order_of_ids(y), warn=True)
         check_classification_targets(labels)
@@ -78,9 +87,10 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def predict(self, X: Collection) -> NDArray[Any]:
         """A tie goes to the lowest label in the library's order, in which the text "9" comes before "10"."""
-        shares = self.predict_proba(X)
+        check_is_fitted(self)
         lowest_first = np.argsort(_native.label_ranks(names_of(self.classes_)))
-        winners: Integers = shares[:, lowest_first].argmax(axis=1)
+        places = np.argsort(lowest_first).astype(np.uintp)
+        winners = self.index_._search(X, self.n_neighbors).winners(places[self._codes], len(places), self.vote)
         return self.classes_[lowest_first[winners]]
 
     def score(self, X: Collection, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:

@@ -37,6 +37,8 @@ def test_the_output_is_that_of_one_process(program, mpirun, sketches, tmp_path, 
     search = ["search", *sketches, "-k", 200]
     assert mpirun([ranks, *search]).stdout == program.run(*search).stdout
 
+    assert mpirun([ranks, *search, "--measure", "adtw:50"]).stdout == program.run(*search, "--measure=adtw:50").stdout
+
     classify = ["classify", *sketches, "-k", 4, "--features", "sketch", "--predictions"]
     shared = mpirun([ranks, *classify, tmp_path / "shared.csv"]).stdout
     alone = program.run(*classify, tmp_path / "alone.csv").stdout

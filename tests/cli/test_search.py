@@ -1,5 +1,6 @@
 """kernels, search, distance and matrix."""
 
+import csv
 import os
 import pty
 import subprocess
@@ -117,6 +118,7 @@ def test_an_overflow_is_an_error_that_names_the_series(program, tmp_path):
     query.write_text("near\t1e200\t1e200\n")
     for command, names in [
         (["search", references, query, "-k", 1], "query 0 and reference 0"),
+        (["search", references, references, "-k", 2, "-i", 1], "query 1 and reference 0"),
         (["classify", references, query, "-k", 1], "query 0 and reference 0"),
         (["tune", references], "reference 0 and reference 1"),
         (["matrix", query, references, "-o", tmp_path / "m.npy"], "series 0 of the rows and series 0 of the columns"),
@@ -142,3 +144,29 @@ def test_every_command_takes_a_measure(program, tmp_path):
     tune = ["tune", data, "-k1", "--window", "none"]
     assert [program.rows(*tune, *measure)[0]["errors"] for measure in ([], adtw)] == ["1", "2"]
     assert "measure adtw:1.5, cost squared" in program.run("classify", data, data, "-k1", *adtw).stderr
+
+
+def test_a_weighted_vote_counts_undivided_sums(program, tmp_path):
+    """The nearest sum divides to 0, which would take the whole vote."""
+    (tmp_path / "references.csv").write_text("a,5e-324,0,0\n" + "b,1e-323,0,0\n" * 3)
+    (tmp_path / "query.csv").write_text("b,0,0,0\n")
+    files = [tmp_path / "references.csv", tmp_path / "query.csv", "--predictions", tmp_path / "out.csv"]
+    (row,) = program.rows("classify", *files, "-k4", "--dimensions=3", "--cost=mean-abs", "--vote=weighted")
+    assert row["errors"] == "0"
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "b,b,0.4,0.6"
+
+
+def test_a_config_takes_a_measure(program, tmp_path):
+    config = tmp_path / "measures.toml"
+    config.write_text(
+        'format = 1\nmeasure = ["dtw", "ADTW"]\nkernel = ["simd", "auto"]\nworkload = "sketches"\nN = 300\nk = 50\n'
+        "repetitions = 1\nmin_seconds = 0\n"
+    )
+    program.run("run", config, "-o", tmp_path / "out")
+    with (tmp_path / "out/results.csv").open() as file:
+        rows = {(row["measure"], row["kernel"]): row for row in csv.DictReader(file)}
+    assert [rows[measure, "auto"]["point_cost"] for measure in ("dtw", "adtw:1")] == ["mean-abs", "squared"]
+    # For so large a k, auto is simd.
+    assert rows["dtw", "auto"]["index_bytes"] == rows["dtw", "simd"]["index_bytes"]
+    refusal = program.error("run", config, "-o", tmp_path / "other", "--set", "kernel=lb-keogh")
+    assert "lb-keogh computes only dtw" in refusal

@@ -1,22 +1,22 @@
-#include "cli/sharded_search.hpp"
+#include "search/shards.hpp"
 
 #include <algorithm>
 
-#include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "search/arguments.hpp"
 
-namespace sketchwarp::cli {
+namespace sketchwarp {
 namespace {
 
-/// A share may hold fewer than k references, or none. Distances stay undivided until all shares are merged.
-Findings search_own_share(Shard shard, const Operands& operands, std::size_t k) {
-    const Dataset& references = operands.references;
+/// Distances stay undivided until all the shards are merged.
+Findings search_own_shard(const ShardedSearch& job, Cost cost, Shard shard, const Progress& progress) {
+    const Dataset& references = job.references;
     if (references.empty()) return {};
-    const Index index(references, operands.options);
-    ProgressLine progress("searching");
-    Findings found{
-        index.search_sums(operands.queries, std::min(k, references.size()), progress), {}, references.size()};
+    const std::size_t k = std::min(job.k, references.size());
+    Options options = job.options;
+    options.cost = cost;
+    options.expected_k = k;
+    Findings found{Index(references, options).search_sums(job.queries, k, progress), {}, references.size()};
 
     Classes classes = find_classes(references.labels());
     found.classes.names = std::move(classes.names);
@@ -45,17 +45,17 @@ Findings merged(const Findings& a, const Findings& b, std::size_t queries, std::
     return both;
 }
 
-void send(const Cluster& cluster, const Findings& found) {
-    const auto send_all = [&](const auto& values) { cluster.send_to_first(std::as_bytes(std::span(values))); };
+void send_findings(const Transport& transport, const Findings& found) {
+    const auto send_all = [&](const auto& values) { transport.send_to_first(std::as_bytes(std::span(values))); };
     send_all(std::vector{found.references, found.result.k, found.classes.names.size()});
     send_all(found.result.neighbours);
     send_all(found.classes.of);
     for (const std::string& name : found.classes.names) send_all(name);
 }
 
-Findings receive(const Cluster& cluster, std::size_t rank) {
+Findings receive_findings(const Transport& transport, std::size_t rank) {
     const auto receive_all = [&](auto& values) {
-        const std::vector<std::byte> message = cluster.receive_from(rank);
+        const std::vector<std::byte> message = transport.receive_from(rank);
         values.resize(message.size() / sizeof(values[0]));
         std::ranges::copy(message, std::as_writable_bytes(std::span(values)).begin());
     };
@@ -76,29 +76,25 @@ SearchResult Findings::voters() const {
     return renumbered;
 }
 
-std::optional<Findings> search_shards(const Cluster& cluster, const Operands& operands, std::size_t k) {
-    const Shard shard = cluster.shard();
-    if (shard.count == 1) require_valid_k(k, operands.references.size());
-    Findings found = search_own_share(shard, operands, k);
+std::optional<Findings> search_shards(const ShardedSearch& job, const Transport& transport, const Progress& progress) {
+    const Shard shard = transport.shard();
+    if (shard.count == 1) require_valid_k(job.k, job.references.size());
+    const Cost cost = Distance::of(job.options, job.references.kind(), job.queries.kind()).cost;
+    Findings found = search_own_shard(job, cost, shard, progress);
     if (shard.index > 0) {
-        send(cluster, found);
+        send_findings(transport, found);
         return std::nullopt;
     }
     for (std::size_t rank = 1; rank < shard.count; ++rank) {
-        const Findings other = receive(cluster, rank);
-        if (other.result.neighbours.size() != other.result.k * operands.queries.size()) {
+        const Findings other = receive_findings(transport, rank);
+        if (other.result.neighbours.size() != other.result.k * job.queries.size()) {
             fail("rank {} read other queries than rank 0", rank);
         }
-        found = merged(found, other, operands.queries.size(), k);
+        found = merged(found, other, job.queries.size(), job.k);
     }
-    require_valid_k(k, found.references);
-    sums_to_distances(found.result, *operands.options.cost, operands.queries.dimensions());
+    require_valid_k(job.k, found.references);
+    sums_to_distances(found.result, cost, job.queries.dimensions(), job.first_query);
     return found;
 }
 
-void require_drawable(const Cluster& cluster, const Pictures& pictures) {
-    if (pictures.wanted() && cluster.shard().count > 1)
-        fail<UsageError>("--pictures needs all the references in one process");
-}
-
-}  // namespace sketchwarp::cli
+}  // namespace sketchwarp
