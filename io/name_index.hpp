@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/text.hpp"
+#include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
@@ -29,7 +29,7 @@ private:
     };
 
     std::uint32_t add(std::string_view written) {
-        const auto [entry, is_new] = positions_.emplace(canonical_label(written), names_.size());
+        const auto [entry, is_new] = positions_.emplace(canonical_label(with_decimal_point(written)), names_.size());
         const std::uint32_t position = entry->second;
         if (is_new) names_.push_back(entry->first);
         positions_.emplace(written, position);

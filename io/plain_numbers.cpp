@@ -22,21 +22,34 @@ const char* append_short_integers(const char* next, const char* end, char separa
     return next;
 }
 
+const char* read_number(const char* next, const char* end, char decimal_mark, double& number) {
+    if (next == end) return nullptr;
+    // Signs cannot be predicted, so they are kept from fast_float, which would branch on them.
+    const std::uint64_t minus = *next == '-' ? 1 : 0;
+    double size = 0;
+    const fast_float::parse_options format(fast_float::chars_format::general, decimal_mark);
+    const auto [stop, error] = fast_float::from_chars_advanced(next + minus, end, size, format);
+    if (error != std::errc() || next[minus] == '-') return nullptr;
+    number = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63);
+    return stop;
+}
+
 }  // namespace
 
-bool append_plain_numbers(std::string_view text, char separator, char decimal_mark, std::vector<double>& numbers) {
-    const fast_float::parse_options format(fast_float::chars_format::general, decimal_mark);
+[[gnu::flatten]] const char* read_plain_number(const char* next, const char* end, char decimal_mark, double& number) {
+    return read_number(next, end, decimal_mark, number);
+}
+
+[[gnu::flatten]] bool append_plain_numbers(std::string_view text, char separator, char decimal_mark,
+                                           std::vector<double>& numbers) {
     const char* const end = text.data() + text.size();
     const char* next = append_short_integers(text.data(), end, separator, numbers);
     while (true) {
         while (next != end && *next == ' ') ++next;
-        if (next == end) return false;
-        // Signs cannot be predicted, so they are kept from fast_float, which would branch on them.
-        const std::uint64_t minus = *next == '-' ? 1 : 0;
-        double size = 0;
-        const auto [stop, error] = fast_float::from_chars_advanced(next + minus, end, size, format);
-        if (error != std::errc() || next[minus] == '-') return false;
-        numbers.push_back(std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63));
+        double number = 0;
+        const char* const stop = read_number(next, end, decimal_mark, number);
+        if (stop == nullptr) return false;
+        numbers.push_back(number);
         if (stop == end) return true;
         if (*stop != separator) return false;
         next = stop + 1;

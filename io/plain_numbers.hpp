@@ -5,6 +5,9 @@
 
 namespace sketchwarp {
 
+/// Reads the number that the text starts with, and returns where it stops; null if there is none.
+const char* read_plain_number(const char* next, const char* end, char decimal_mark, double& number);
+
 /// Appends the numbers of a list such as "1.5, -2,NaN". Spaces may come before each.
 /// Returns false, perhaps after appending some, if the text holds anything else, an empty item included.
 bool append_plain_numbers(std::string_view text, char separator, char decimal_mark, std::vector<double>& numbers);

@@ -62,8 +62,8 @@ Predictions read_predictions(TableReader& table) {
     while (table.next()) {
         if (std::ranges::equal(table.cells(), table.header())) continue;
         table.require_no_extra_cells();
-        predictions.truth.push_back(classes[table.label(truth)]);
-        if (predicted) predictions.predicted.push_back(classes[table.label(*predicted)]);
+        predictions.truth.push_back(classes[table.filled_text(truth)]);
+        if (predicted) predictions.predicted.push_back(classes[table.filled_text(*predicted)]);
         for (std::size_t i = 0; i < scores.size(); ++i)
             predictions.columns[i].scores.push_back(read_score(table, scores[i]));
     }

@@ -121,6 +121,12 @@ std::optional<double> parse_decimal(std::string_view text) {
     return parse_double(pointed);
 }
 
+std::string with_decimal_point(std::string_view label) {
+    std::string text(label);
+    if (label.find(',') != npos && parse_decimal(label)) std::ranges::replace(text, ',', '.');
+    return text;
+}
+
 std::string name_key(std::string_view name) {
     std::string key = lower_case(case_folded(name));
     std::erase_if(key, [](unsigned char letter) {
@@ -167,7 +173,7 @@ void TableReader::split_plain() {
     const bool spaced = dialect_.separator == ' ';
     for (std::size_t start = 0; start <= row_.size();) {
         std::size_t stop = start;
-        while (stop < row_.size() && row_[stop] != dialect_.separator && !(spaced && row_[stop] == '\t')) ++stop;
+        while (stop < row_.size() && !is_separator(row_[stop])) ++stop;
         if (stop > start || !spaced) cells_.push_back(without_formula_guard(trim(row_.substr(start, stop - start))));
         start = stop + 1;
     }
@@ -218,17 +224,49 @@ std::optional<double> TableReader::parse_number(std::string_view cell) {
         mark->is_decimal = !may_group_thousands(cell, place);
         if (mark->was_seen()) continue;
         mark->ambiguity = fmt::format(
-            "{}:{}: {} may be a decimal or thousands; save the numbers without grouping, "
-            "with '{}' before decimals",
+            "{}:{}: {} may be a decimal or thousands; save the numbers without grouping, with "
+            "'{}' before decimals",
             name(), line(), excerpt(cell), usual_.letter);
     }
     return value;
 }
 
-std::string_view TableReader::with_decimal_point(std::string_view cell) {
-    if (cell.find(',') == npos || !parse_number(cell)) return cell;
-    std::ranges::replace(label_ = cell, ',', '.');
-    return label_;
+char TableReader::plain_mark() const {
+    if (unusual_.is_decimal && dialect_.separator != ',') return unusual_.letter;
+    return usual_.was_seen() ? usual_.letter : '\n';
+}
+
+void TableReader::set_cell(TableCell& cell, std::string_view text) {
+    const auto number =
+        cell.wanted == TableCell::Wanted::as_number && !text.empty() ? parse_number(text) : std::nullopt;
+    cell.number = number.value_or(NAN);
+    cell.text = number ? "" : text;
+}
+
+std::size_t TableReader::read_cells(std::vector<TableCell>& cells) {
+    std::size_t width = 0;
+    const auto next_cell = [&]() -> TableCell& {
+        return ++width > cells.size() ? cells.emplace_back() : cells[width - 1];
+    };
+    for (const std::string_view text : cells_) set_cell(next_cell(), text);
+    const char* const end = row_.data() + row_.size();
+    const char mark = plain_mark();
+    for (const char* next = row_.data(); cells_.empty(); ++next) {
+        while (next != end && (*next == ' ' || (dialect_.separator == ' ' && *next == '\t'))) ++next;
+        if (next == end && dialect_.separator == ' ') break;
+        TableCell& cell = next_cell();
+        cell.text = {};
+        const char* stop =
+            cell.wanted == TableCell::Wanted::as_number ? read_plain_number(next, end, mark, cell.number) : nullptr;
+        if (stop == nullptr || (stop != end && !is_separator(*stop))) {
+            for (stop = next; stop != end && !is_separator(*stop);) ++stop;
+            set_cell(cell, without_formula_guard(trim({next, stop})));
+        }
+        if (stop == end) break;
+        next = stop;
+    }
+    for (std::size_t i = width; i < cells.size(); ++i) set_cell(cells[i], "");
+    return width;
 }
 
 bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* first) {
@@ -239,11 +277,8 @@ bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* 
         *first = without_formula_guard(trim(rest.substr(0, stop)));
         rest.remove_prefix(stop + 1);
     }
-    const Mark& mark = unusual_.is_decimal && dialect_.separator != ',' ? unusual_ : usual_;
-    // The first numbers with a mark go the slow way, which looks at what it may mean.
-    if (!mark.was_seen() && rest.find(mark.letter) != npos) return false;
     numbers.clear();
-    return append_plain_numbers(rest, dialect_.separator, mark.letter, numbers);
+    return append_plain_numbers(rest, dialect_.separator, plain_mark(), numbers);
 }
 
 std::string_view TableReader::last_text() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <memory>
@@ -18,6 +19,18 @@ namespace sketchwarp {
 
 /// As `parse_double`, with a point or a comma before the decimals.
 std::optional<double> parse_decimal(std::string_view text);
+
+/// A label that is a number gets a point for its decimal comma.
+std::string with_decimal_point(std::string_view label);
+
+/// A cell as its reader wants it. It is text if `text` is not empty, and else a number, or NaN for an empty cell.
+struct TableCell {
+    enum class Wanted : std::uint8_t { as_number, as_text, as_time };
+
+    Wanted wanted = Wanted::as_number;
+    double number = 0;
+    std::string_view text{};
+};
 
 /// A name in lower case and without ASCII spaces or punctuation, so that "Class label" matches "class_label".
 std::string name_key(std::string_view name);
@@ -58,14 +71,14 @@ public:
     std::string_view text(std::size_t column);
     /// Throws an Error that names the line and the column if the cell is empty.
     std::string_view filled_text(std::size_t column);
-    /// As `filled_text`, but a number has a point for its decimal comma. Valid until the next call.
-    std::string_view label(std::size_t column) { return with_decimal_point(filled_text(column)); }
-    std::string_view with_decimal_point(std::string_view cell);
     /// Throws an Error that names the line and the column unless the cell is a finite number.
     double number(std::size_t column);
     /// The value, if the cell is a number with a decimal point or comma, an infinity or a NaN.
     std::optional<double> parse_number(std::string_view cell);
 
+    /// Splits the row and parses its numbers in one pass. Adds cells for a longer row, and empties those past a shorter
+    /// one. Returns its width.
+    std::size_t read_cells(std::vector<TableCell>& cells);
     /// The fast way through a row that holds only plain numbers, after a first cell of any text if `first` is given.
     /// For any other row it returns false, and `cells` will tell more.
     bool plain_numbers(std::vector<double>& numbers, std::string_view* first = nullptr);
@@ -97,6 +110,12 @@ public:
 
 private:
     std::string column_title(std::size_t column) const;
+    void set_cell(TableCell& cell, std::string_view text);
+    bool is_separator(char letter) const {
+        return letter == dialect_.separator || (letter == '\t' && dialect_.separator == ' ');
+    }
+    /// The decimal mark of numbers that need no closer look. Until one is seen, it is a byte that no row holds.
+    char plain_mark() const;
     void split_plain();
     void split_quoted();
 
@@ -110,7 +129,6 @@ private:
     /// Empty until the row is split.
     std::vector<std::string_view> cells_;
     std::string unquoted_;
-    std::string label_;
 
     /// What the numbers so far show of a point or a comma within them.
     struct Mark {

@@ -31,12 +31,15 @@ void split_words(std::string_view line, const LineReader& lines, std::vector<std
             if (word == "?") word.clear();
             continue;
         }
-        for (line.remove_prefix(1); !line.starts_with(quote); line.remove_prefix(1)) {
-            const bool is_escaped = line.starts_with('\\');
-            if (is_escaped) line.remove_prefix(1);
-            if (line.empty()) lines.fail("a quote is never closed{}", lines.truncation_hint());
-            const std::size_t control = is_escaped ? std::string_view("nrt").find(line[0]) : std::string_view::npos;
-            word += control == std::string_view::npos ? line[0] : "\n\r\t"[control];
+        for (line.remove_prefix(1);; line.remove_prefix(2)) {
+            const auto ends_run = [quote](char letter) { return letter == quote || letter == '\\'; };
+            const std::string_view plain(line.begin(), std::ranges::find_if(line, ends_run));
+            word += plain;
+            line.remove_prefix(plain.size());
+            if (line.starts_with(quote)) break;
+            if (line.size() < 2) lines.fail("a quote is never closed{}", lines.truncation_hint());
+            const std::size_t control = std::string_view("nrt").find(line[1]);
+            word += control == std::string_view::npos ? line[1] : "\n\r\t"[control];
         }
         line.remove_prefix(1);
     }

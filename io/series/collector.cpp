@@ -45,13 +45,6 @@ bool interpolate(std::span<double> values, std::span<const double> times, std::s
 
 std::string_view name_of(Dataset::Kind kind) { return kind == Dataset::Kind::sketches ? "sketch" : "time series"; }
 
-/// Whether the times say more than the order of the points does, as 0, 1, 2 and 1, 2, 3 do not.
-bool are_telling(std::span<const double> times) {
-    const auto is_uneven = [](double time, double next) { return next != time + 1; };
-    return !times.empty() &&
-           ((times[0] != 0 && times[0] != 1) || std::ranges::adjacent_find(times, is_uneven) != times.end());
-}
-
 std::vector<std::size_t> all_positions(std::size_t count) {
     std::vector<std::size_t> positions(count);
     std::iota(positions.begin(), positions.end(), 0);
@@ -83,7 +76,7 @@ void Collector::add(Record& record) {
         refuse(record, fmt::format("has {} values, which are not whole points of {} dimensions", record.values.size(),
                                    dimensions));
     }
-    input_.had_times = input_.had_times || record.has_times || (!record.lines.empty() && are_telling(record.times));
+    input_.had_times |= record.has_times;
     if (!record.id.empty()) {
         input_.ids.resize(input_.series);
         input_.ids.push_back(record.id);

@@ -30,7 +30,7 @@ struct Record {
     bool has_times = false;
     /// Where it starts in a text file; 0 in a binary one.
     std::size_t line = 0;
-    /// Of each point, if each has a line of its own.
+    /// Of each point, if each has a line of its own. Like the times, they are needed only where there are gaps.
     std::vector<std::uint32_t> lines{};
 };
 
@@ -59,6 +59,8 @@ public:
     std::vector<std::size_t> name_channels(const std::vector<Channel>& channels);
     /// The same for the columns of a table whose rows are series.
     std::vector<std::size_t> name_points(const std::vector<std::string>& names);
+    /// Records that the points had times, which are not kept.
+    void lose_times() { input_.had_times = true; }
     /// Records what became of a column that is no channel.
     void account_for(const std::string& title, std::string_view use);
 

@@ -118,8 +118,9 @@ private:
             seconds += unit * field.value;
         }
         if (at_digit(1) && skip(".,:")) {
+            constexpr std::array<double, 10> powers_of_ten{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
             const Field fraction = take_number();
-            seconds += fraction.value / std::pow(10.0, fraction.digits);
+            seconds += fraction.value / powers_of_ten[fraction.digits];
             take_number();
         }
         skip(" ");

@@ -1,16 +1,17 @@
 #include "io/series/tables/clock.hpp"
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 #include <cmath>
 #include <set>
 #include <tuple>
+#include <utility>
+
+#include "io/series/tables/date_parts.hpp"
 
 namespace sketchwarp {
 namespace {
 
-constexpr double day = 86'400;
+constexpr std::string_view another_clock = "left out, as another clock";
 
 /// How a column moves from each row of a series to the next.
 struct Motion {
@@ -32,49 +33,6 @@ struct Motion {
     /// Rises as large as the one before.
     std::size_t even_rises = 0;
 };
-
-/// The seconds that one unit of a column stands for, if it is a part of a date such as its hour; else 0.
-double unit_of(const Column& column) {
-    constexpr std::array<std::pair<std::string_view, double>, 8> units{{{"year", 366 * day},
-                                                                        {"quarter", 91 * day},
-                                                                        {"month", 31 * day},
-                                                                        {"week", 7 * day},
-                                                                        {"day", day},
-                                                                        {"hour", 3600},
-                                                                        {"minute", 60},
-                                                                        {"second", 1}}};
-    if (column.holds == Column::Holds::times_of_day) return 1;
-    const auto* const unit =
-        std::ranges::find(units, subject_of(column.name), [](const auto& entry) { return entry.first; });
-    return column.holds == Column::Holds::numbers && unit != units.end() ? unit->second : 0;
-}
-
-/// Whether it is a part of a date that comes round again.
-bool wraps(const Column& column) {
-    return column.holds == Column::Holds::times_of_day || is_among(subject_of(column.name), " quarter month hour ");
-}
-
-/// Adds up columns such as year, month and day, or a date and a time of day. The first is the largest.
-Column sum_of_parts(std::span<Column* const> parts) {
-    namespace chrono = std::chrono;
-    Column sum = *parts[0];
-    const bool has_year = subject_of(sum.name) == "year";
-    const bool has_month = has_year && subject_of(parts[1]->name) == "month";
-    const double unit = sum.holds == Column::Holds::dates ? 1 : unit_of(sum);
-    for (std::size_t row = 0; row < sum.values.size(); ++row) {
-        double& time = sum.values[row];
-        const double month = has_month ? parts[1]->values[row] : 1;
-        const bool is_date = has_year && time >= 0 && time < 10'000 && month >= 1 && month <= 12;
-        time = is_date ? day * chrono::sys_days(chrono::year(int(time)) / int(month) / 1).time_since_epoch().count()
-                       : time * unit;
-    }
-    for (const Column* part : parts.subspan(1)) {
-        const double part_unit = has_month && part == parts[1] ? 0 : unit_of(*part);
-        for (std::size_t row = 0; row < sum.values.size(); ++row) sum.values[row] += part_unit * part->values[row];
-        sum.title += " with " + part->title;
-    }
-    return sum;
-}
 
 class ClockFinder {
 public:
@@ -122,12 +80,11 @@ private:
     }
 
     void gather_clocks() {
-        std::vector<Column*> parts;
         for (Column& column : columns_.all) {
             if (column.role != Role::clock) continue;
             if (column.fault.empty() &&
                 !std::ranges::all_of(column.values, [](double time) { return std::isnan(time); })) {
-                (unit_of(column) > 0 ? parts : clocks_).push_back(&column);
+                clocks_.push_back(&column);
                 continue;
             }
             // A time zone, or the names of days, may be text. Times that cannot be read may not.
@@ -137,33 +94,7 @@ private:
             if (!column.fault.empty() && !is_of_words) fault_ = column.fault;
             collector_.account_for(column.title, "left out, as it holds no times");
         }
-        join(std::move(parts));
-    }
-
-    /// The parts of a date make one clock, on top of a column of whole days if there is one.
-    void join(std::vector<Column*> parts) {
-        std::ranges::stable_sort(parts, std::greater(), [](const Column* part) { return unit_of(*part); });
-        const auto is_of_days = [](const Column* clock) {
-            return clock->holds == Column::Holds::dates &&
-                   std::ranges::none_of(clock->values, [](double time) { return std::abs(std::fmod(time, day)) > 0; });
-        };
-        const auto days = std::ranges::find_if(clocks_, is_of_days);
-        const bool has_time_of_day =
-            std::ranges::any_of(parts, [](const Column* part) { return part->holds == Column::Holds::times_of_day; });
-        const bool has_dates =
-            std::ranges::any_of(clocks_, [](const Column* clock) { return clock->holds == Column::Holds::dates; });
-        std::vector<Column*> sum;
-        if (days != clocks_.end()) sum.push_back(*days);
-        for (Column* part : parts) {
-            const double unit = unit_of(*part);
-            const bool is_covered = (has_dates && (days == clocks_.end() || unit >= day)) ||
-                                    (has_time_of_day && unit < day && part->holds != Column::Holds::times_of_day) ||
-                                    (!sum.empty() && unit == unit_of(*sum.back()));
-            is_covered ? collector_.account_for(part->title, "left out, as another clock") : sum.push_back(part);
-        }
-        if (sum.empty()) return;
-        std::erase(clocks_, sum[0]);
-        clocks_.insert(clocks_.begin(), sum.size() == 1 ? sum[0] : &(sum_ = sum_of_parts(sum)));
+        for (const Column* spare : join_date_parts(clocks_)) collector_.account_for(spare->title, another_clock);
     }
 
     /// The clock that tells most rows apart, then one that is not ambiguous, then the one most in order.
@@ -240,7 +171,7 @@ private:
                 "measured with --channels",
                 table_.name, clock.title, other.title);
         }
-        collector_.account_for(other.title, "left out, as another clock");
+        collector_.account_for(other.title, another_clock);
     }
 
     /// Where most times come several times over, and a column with few values tells those rows apart, they are of
@@ -271,28 +202,24 @@ private:
         return column.holds == Column::Holds::text || 2 * all.size() <= column.values.size();
     }
 
-    /// A clock of unknown name would swamp the signal. It shows as a first column that only rises, or as Unix times.
+    /// A clock of unknown name would swamp the signal. It shows as Unix times, or as a long first column that only
+    /// rises.
     void refuse_unnamed_clock() const {
-        constexpr std::size_t fewest_steps = 99;
+        constexpr std::size_t fewest_rises = 99;
         constexpr double unix_time_of_2001 = 1e9;
         const ReadOptions& options = collector_.options();
-        if (layout_.clock_is_given || !options.channels.empty() || options.dimensions ||
-            layout_.with(Role::value).size() < 2)
-            return;
-        for (bool is_first = true; const Column& column : columns_.all) {
-            if (column.role != Role::value || column.holds != Column::Holds::numbers) continue;
-            const bool is_long_and_first = std::exchange(is_first, false) && column.values.size() > fewest_steps &&
-                                           std::ranges::count(words_of(column.name), "x") == 0;
-            if (!is_long_and_first && !(column.values[0] >= unix_time_of_2001)) continue;
+        const Positions values = layout_.with(Role::value);
+        if (layout_.clock_is_given || !options.channels.empty() || options.dimensions || values.size() < 2) return;
+        for (const std::size_t position : values) {
+            const Column& column = columns_.all[position];
+            const bool is_large = column.values[0] >= unix_time_of_2001;
+            const bool is_first = position == values[0] && std::ranges::count(words_of(column.name), "x") == 0;
+            if (column.holds != Column::Holds::numbers || !(is_large || is_first)) continue;
             const Motion motion(column, groups_);
-            const bool only_rises = column.values[0] >= unix_time_of_2001
-                                        ? motion.falls == 0 && motion.rises > 0
-                                        : motion.rises == motion.steps() && motion.rises >= fewest_steps;
-            if (!only_rises) continue;
+            if (motion.falls > 0 || (is_large ? motion.rises == 0 : motion.pauses > 0 || motion.rises < fewest_rises))
+                continue;
             fail(
-                "{}: column {} only rises, as a clock does; name it with --time-column, or give --time-column none if "
-                "it "
-                "is measured",
+                "{}: column {} only rises, as a clock does; name it with --time-column, or give none if it is measured",
                 table_.name, column.title);
         }
     }
@@ -303,7 +230,6 @@ private:
     const Layout& layout_;
     Collector& collector_;
     std::vector<Column*> clocks_;
-    Column sum_;
     /// Of a column that is named like a clock and cannot be read as one.
     std::string fault_;
 };

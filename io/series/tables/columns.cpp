@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <unordered_map>
-
-#include "io/table_reader.hpp"
 
 namespace sketchwarp {
 namespace {
 
-/// Such as 1,234.5, $12 or 5 %, which the user takes for a number.
+constexpr std::size_t max_table_lines = 4'000'000'000;
+
+/// Such as 1,234.5, $12, 5% or 3 kg, which the user takes for a number.
 bool looks_like_a_number(std::string_view text) {
+    text = text.substr(0, text.find(' ', 2));
     return text.find_first_of("0123456789") != std::string_view::npos &&
            text.find_first_not_of("0123456789,.' +-%$\u20ac\u00a3\u00a0\u202f\u2212") == std::string_view::npos;
 }
@@ -20,26 +20,24 @@ bool looks_like_a_number(std::string_view text) {
 /// Fills one column from the cells of a table.
 class ColumnLoader {
 public:
-    ColumnLoader(Table& table, std::size_t position, Column& column, bool fills_down, const ReadOptions& options)
-        : table_(table), position_(position), column_(column), fills_down_(fills_down), times_(options.dates) {}
+    ColumnLoader(const Table& table, Column& column, bool fills_down, const ReadOptions& options)
+        : table_(table), column_(column), fills_down_(fills_down), times_(options.dates) {}
 
-    void add_cell() {
-        if (column_.holds == Column::Holds::keys) return add_key();
-        const bool reads_dates = column_.holds == Column::Holds::dates || column_.holds == Column::Holds::times_of_day;
-        if (reads_dates && times_.add(table_.time_text(position_))) return;
-        const std::optional<double> number = table_.number(position_);
-        if (reads_dates) {
-            if (!number || !(std::isnan(*number) || table_.time_text(position_).empty()))
-                blame("is not a date or time like those above it");
-            return times_.add(number.value_or(NAN));
+    void add(const TableCell& cell) {
+        if (column_.role == Role::unused) return;
+        if (column_.holds == Column::Holds::numbers && cell.text.empty()) {
+            has_numbers_ |= !std::isnan(cell.number);
+            column_.values.push_back(cell.number);
+        } else if (column_.holds == Column::Holds::numbers) {
+            if (column_.fault.empty()) has_numbers_ |= looks_like_a_number(cell.text);
+            blame(cell.text, column_.role == Role::clock ? "is not a time" : "is not a number");
+            add_text(cell.text);
+        } else if (column_.holds == Column::Holds::keys) {
+            add_text(cell.text.empty() && fills_down_ ? last_text_ : cell.text);
+        } else if (cell.text.empty() || !times_.add(cell.text)) {
+            if (!cell.text.empty()) blame(cell.text, "is not a date or time like those above it");
+            times_.add(cell.number);
         }
-        if (number) {
-            has_numbers_ |= !std::isnan(*number);
-            return column_.values.push_back(*number);
-        }
-        if (column_.fault.empty()) has_numbers_ |= looks_like_a_number(table_.text(position_));
-        blame(column_.role == Role::clock ? "is not a time" : "is not a number");
-        column_.values.push_back(column_.texts[table_.text(position_)]);
     }
 
     void finish(const ReadOptions& options) && {
@@ -51,27 +49,25 @@ public:
     }
 
 private:
-    void add_key() {
-        const std::string_view key = table_.label(position_);
-        if (column_.values.empty() || (key != key_ && !(key.empty() && fills_down_))) code_ = column_.texts[key_ = key];
-        column_.values.push_back(code_);
+    void add_text(std::string_view text) {
+        if (std::isnan(last_code_) || text != last_text_) last_code_ = column_.texts[last_text_ = std::string(text)];
+        column_.values.push_back(last_code_);
     }
 
-    void blame(std::string_view cause) {
+    void blame(std::string_view text, std::string_view cause) {
         if (!column_.fault.empty()) return;
-        column_.fault = fmt::format("{}:{}: {} in column {} {}", table_.name, table_.line(),
-                                    excerpt(table_.text(position_)), column_.title, cause);
+        column_.fault =
+            fmt::format("{}:{}: {} in column {} {}", table_.name, table_.line(), excerpt(text), column_.title, cause);
     }
 
-    Table& table_;
-    std::size_t position_;
+    const Table& table_;
     Column& column_;
     /// Whether an empty cell repeats the one above, as where a spreadsheet merged them.
     bool fills_down_;
     TimeColumn times_;
     bool has_numbers_ = false;
-    std::string key_;
-    double code_ = 0;
+    std::string last_text_;
+    double last_code_ = NAN;
 };
 
 Column::Holds what_it_holds(const Table& table, const Layout& layout, std::size_t position) {
@@ -85,29 +81,31 @@ Column::Holds what_it_holds(const Table& table, const Layout& layout, std::size_
 
 Columns load_columns(Table& table, const Layout& layout, const ReadOptions& options) {
     Columns columns;
-    std::size_t needed_width = 0;
-    for (std::size_t position = 0; position < table.columns.size(); ++position) {
-        columns.all.push_back({table.columns[position], table.title(position), layout.roles[position],
-                               what_it_holds(table, layout, position)});
-        if (layout.roles[position] == Role::value && is_number_cell(table.first_row[position]))
-            needed_width = position + 1;
-    }
+    columns.all.reserve(table.columns.size());
     std::vector<ColumnLoader> loaders;
-    for (std::size_t position = 0; Column & column : columns.all) {
-        const bool fills_down =
-            column.role != Role::label || layout.ids.empty() || std::ranges::count(layout.ids, position) > 0;
-        if (column.role != Role::unused) loaders.emplace_back(table, position, column, fills_down, options);
-        ++position;
+    std::vector<TableCell> cells;
+    std::size_t needed_width = 0;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        using enum TableCell::Wanted;
+        const Role role = layout.roles[i];
+        const Column::Holds holds = what_it_holds(table, layout, i);
+        const bool fills_down = role != Role::label || layout.ids.empty() || std::ranges::count(layout.ids, i) > 0;
+        loaders.emplace_back(table, columns.all.emplace_back(Column{table.columns[i], table.title(i), role, holds}),
+                             fills_down, options);
+        cells.push_back({holds == Column::Holds::keys                              ? as_text
+                         : holds == Column::Holds::numbers && role != Role::unused ? as_number
+                                                                                   : as_time});
+        if (role == Role::value && is_number_cell(table.first_row[i])) needed_width = i + 1;
     }
     while (table.next()) {
         const std::size_t line = table.line();
-        if (line >= std::numeric_limits<RowNumber>::max()) table.fail_at(line, "the table is over the limit of lines");
-        if (layout.roles[0] != Role::label && !table.is_frame && is_total(table.text(0)))
+        if (line >= max_table_lines) table.fail_at(line, "the table is over the limit of {} lines", max_table_lines);
+        const std::size_t width = table.read_columns(cells);
+        if (layout.roles[0] != Role::label && is_total(cells[0].text))
             table.fail_at(line, "the row is a total, not a point; remove it");
-        if (table.width() < needed_width)
+        if (width < needed_width)
             table.fail_at(line, "the row stops before its last coordinate, in column {}", needed_width);
-        table.require_no_extra_cells();
-        for (ColumnLoader& loader : loaders) loader.add_cell();
+        for (std::size_t i = 0; i < cells.size(); ++i) loaders[i].add(cells[i]);
         columns.lines.push_back(line);
     }
     for (ColumnLoader& loader : loaders) std::move(loader).finish(options);

@@ -18,48 +18,54 @@ std::string date_text(double seconds) {
     return {text.data(), std::strftime(text.data(), text.size(), whole % 86'400 == 0 ? "%F" : "%F %T", &parts)};
 }
 
+/// The cell as a file would have it. `buffer` may hold the result.
+std::string_view text_at(const FrameColumn& column, std::size_t row, std::string& buffer) {
+    if (!column.texts.empty()) return trim(column.texts.at(column.integers[row]));
+    if (column.reals.empty()) return buffer = std::to_string(column.integers[row]);
+    const double value = column.reals[row];
+    if (std::isnan(value)) return "";
+    return buffer = column.holds_dates ? date_text(value) : fmt::format("{}", value);
+}
+
 class FrameTable final : public Table {
 public:
-    explicit FrameTable(const Frame& frame) : frame_(frame) {
+    explicit FrameTable(const Frame& frame) : frame_(frame), buffers_(frame.columns.size()) {
         name = frame.name;
-        is_frame = true;
         index_levels = frame.index_levels;
         has_one_row = frame.rows == 1;
         for (const FrameColumn& column : frame.columns) {
             columns.push_back(column.name);
-            first_row.emplace_back(text_at(column, 0));
-            second_row.emplace_back(text_at(column, has_one_row ? 0 : 1));
+            first_row.emplace_back(text_at(column, 0, buffers_[0]));
+            second_row.emplace_back(text_at(column, has_one_row ? 0 : 1, buffers_[0]));
         }
     }
 
     bool next() override { return ++rows_seen_ <= frame_.rows; }
     std::size_t line() const override { return rows_seen_ - 1; }
-    std::size_t width() override { return columns.size(); }
-    std::string_view text(std::size_t column) override { return text_at(frame_.columns[column], line()); }
 
-    std::string_view time_text(std::size_t column) override {
-        return frame_.columns[column].holds_dates ? "" : text(column);
-    }
-
-    std::optional<double> number(std::size_t place) override {
-        const FrameColumn& column = frame_.columns[place];
-        if (!column.reals.empty()) return column.reals[line()];
-        if (column.texts.empty()) return static_cast<double>(column.integers[line()]);
-        return is_missing_value(text(place)) ? NAN : parse_double(text(place));
+    std::size_t read_cells(std::vector<TableCell>& cells) override {
+        cells.resize(columns.size());
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            const FrameColumn& column = frame_.columns[i];
+            TableCell& cell = cells[i];
+            const bool wants_text = cell.wanted == TableCell::Wanted::as_text;
+            if (!wants_text && column.texts.empty()) {
+                cell.number =
+                    column.reals.empty() ? static_cast<double>(column.integers[line()]) : column.reals[line()];
+                continue;
+            }
+            cell.text = text_at(column, line(), buffers_[i]);
+            const auto number = cell.wanted == TableCell::Wanted::as_number ? parse_double(cell.text) : std::nullopt;
+            cell.number = number.value_or(NAN);
+            if (number || (!wants_text && is_missing_value(cell.text))) cell.text = {};
+        }
+        return cells.size();
     }
 
 private:
-    std::string_view text_at(const FrameColumn& column, std::size_t row) {
-        if (!column.texts.empty()) return trim(column.texts.at(column.integers[row]));
-        if (column.reals.empty()) return cell_ = std::to_string(column.integers[row]);
-        const double value = column.reals[row];
-        if (std::isnan(value)) return "";
-        return cell_ = column.holds_dates ? date_text(value) : fmt::format("{}", value);
-    }
-
     const Frame& frame_;
     std::size_t rows_seen_ = 0;
-    std::string cell_;
+    std::vector<std::string> buffers_;
 };
 
 }  // namespace

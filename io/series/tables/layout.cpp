@@ -42,10 +42,6 @@ public:
 private:
     std::size_t width() const { return table_.columns.size(); }
     bool has(Role role) const { return layout_.first_with(role).has_value(); }
-    bool holds_text(std::size_t column) const {
-        return is_text_cell(table_.first_row[column]) &&
-               !(table_.has_header && is_number_cell(table_.second_row[column]));
-    }
 
     /// An empty cell repeats the one above.
     bool repeats(std::size_t column) const {
@@ -56,7 +52,7 @@ private:
 
     Positions values() const {
         Positions columns = layout_.with(Role::value);
-        std::erase_if(columns, [&](std::size_t column) { return holds_text(column); });
+        std::erase_if(columns, [&](std::size_t column) { return table_.holds_text(column); });
         return columns.empty() ? layout_.with(Role::counter) : columns;
     }
 
@@ -80,6 +76,10 @@ private:
         return !options_.label_column && has_ucr_name(collector_.path()) ? LabelColumn::first : options_.label_column;
     }
 
+    bool refuses_labels() const {
+        return options_.label_column == LabelColumn::none && !options_.label_column_is_fallback;
+    }
+
     /// A name is believed only as far as the column's first cell bears it out.
     void check_against_first_cell(std::size_t column) {
         const std::string& name = table_.columns[column];
@@ -99,10 +99,10 @@ private:
                 table_.index_levels == 1 && is_number_cell(cell) && !is_fraction_cell(table_.second_row[0]);
             role = numbers_rows ? Role::unused : is_clock ? Role::clock : Role::id;
         }
-        // pandas, R and databases put row numbers first.
-        const bool is_nameless = is_among(name_key(name), "  unnamed0 ");
+        // pandas and R put the names of the rows first, under no name of their own.
+        const std::string key = name_key(name);
         if (role == Role::counter && column == 0 &&
-            (is_nameless || (!is_fraction_cell(cell) && subject_of(name) != "sample")))
+            (is_among(key, "  unnamed0 ") || (is_among(key, " index level0 ") && !is_fraction_cell(cell))))
             role = Role::unused;
         if (role == Role::value && width() > 1 && is_time_cell(cell) &&
             (column > 0 || label_place() != LabelColumn::first))
@@ -143,29 +143,27 @@ private:
         layout_.clock_is_given = overrule(Role::clock, options_.time_columns, "--time-column").has_value();
         overrule(Role::channel, options_.channel_columns, "--channel-column");
         if (!options_.label_name.empty()) overrule(Role::label, {options_.label_name}, "--label-column");
-        if (options_.label_column == LabelColumn::none && !options_.label_column_is_fallback)
-            std::ranges::replace(layout_.roles, Role::label, Role::unused);
+        if (refuses_labels()) std::ranges::replace(layout_.roles, Role::label, Role::unused);
         const std::optional<Positions> ids = overrule(Role::id, options_.id_columns, "--id-column");
         layout_.ids = ids ? *ids : layout_.with(Role::id);
     }
 
+    /// Text at either end of a table without a clock is its labels, unless an option says where they are.
     void find_text_label() {
         const Positions columns = layout_.with(Role::value);
-        const bool is_refused = options_.label_column == LabelColumn::none && !options_.label_column_is_fallback;
         if (columns.size() < 2 || has(Role::clock) || !options_.channels.empty() ||
             (is_sketch() && !layout_.ids.empty()))
             return;
-        if (holds_text(columns.front()) && !(is_refused && table_.has_header) &&
-            !(table_.has_header && label_place() == LabelColumn::last)) {
+        const bool is_overruled = table_.has_header && (label_place() == LabelColumn::last || refuses_labels());
+        if (table_.holds_text(columns.front()) && !is_overruled) {
             layout_.roles[columns.front()] = Role::label;
-        } else if (holds_text(columns.back()) && !label_place() && !is_sketch()) {
-            if (table_.has_header) {
+        } else if (table_.holds_text(columns.back()) && !is_sketch() &&
+                   label_place().value_or(LabelColumn::last) == LabelColumn::last) {
+            if (table_.has_header && !label_place()) {
                 fail("{}: the last column, {}, is text; give --label-column last if it holds the labels, or none",
                      table_.name, table_.title(columns.back()));
             }
-            collector_.note("the last column is text, so it is read as the labels");
-            layout_.roles[columns.back()] = Role::label;
-        } else if (holds_text(columns.back()) && label_place() == LabelColumn::last) {
+            if (!label_place()) collector_.note("the last column is text, so it is read as the labels");
             layout_.roles[columns.back()] = Role::label;
         }
     }

@@ -38,10 +38,9 @@ private:
             const Role role = layout_.roles[column];
             if (role != Role::value && role != Role::counter && role != Role::clock) continue;
             const std::string& name = table_.columns[column];
-            const bool is_text = is_text_cell(table_.first_row[column]) && !is_number_cell(table_.second_row[column]);
-            const bool is_point = layout_.is_numbered ? as_numbered(name).has_value()
-                                                      : role != Role::clock && !is_text &&
-                                                            !(name.empty() && table_.first_row[column].empty());
+            const bool is_spare = table_.holds_text(column) || (name.empty() && table_.first_row[column].empty()) ||
+                                  role == Role::clock || (role == Role::counter && column == 0);
+            const bool is_point = layout_.is_numbered ? as_numbered(name).has_value() : !is_spare;
             is_point ? values_.push_back(column)
                      : collector_.account_for(table_.title(column), "left out, as no point of a series");
         }
@@ -54,6 +53,7 @@ private:
             std::ranges::transform(collector_.name_points(names), values_.begin(),
                                    [&](std::size_t i) { return columns[i]; });
         }
+        for (const std::size_t column : values_) cells_[column].wanted = TableCell::Wanted::as_number;
         is_plain_ = std::ranges::is_sorted(values_) && values_.size() + (label_ ? 1 : 0) == table_.columns.size() &&
                     (label_.value_or(0) == 0 || label_ == values_.size()) && layout_.ids.empty();
     }
@@ -109,37 +109,40 @@ private:
 
     /// Without a header, rows may differ in length.
     void read_bare_row() {
-        width_ = table_.width();
-        record_.values.clear();
+        for (TableCell& cell : cells_)
+            cell.wanted =
+                &cell == cells_.data() && label_ == 0U ? TableCell::Wanted::as_text : TableCell::Wanted::as_number;
+        width_ = table_.read_cells(cells_);
         const std::size_t end = width_ - (label_place_ == LabelColumn::last ? 1 : 0);
+        record_.values.clear();
         for (std::size_t column = label_ == 0U ? 1 : 0; column < end; ++column) add_value(column);
-        if (label_) record_.label = table_.label(label_ == 0U ? 0 : end);
-        if (label_ > 0U && record_.label.empty())
-            table_.fail_at(table_.line(), "the label in the last column is missing");
+        if (label_ > 0U) {
+            cells_[end].wanted = TableCell::Wanted::as_text;
+            table_.read_cells(cells_);
+            if (cells_[end].text.empty()) table_.fail_at(record_.line, "the label in the last column is missing");
+        }
+        if (label_) record_.label = with_decimal_point(cells_[label_ == 0U ? 0 : end].text);
     }
 
     void read_named_columns() {
-        width_ = table_.width();
-        table_.require_no_extra_cells();
-        if (label_ >= width_) table_.fail_at(table_.line(), "the row stops before its label");
+        width_ = table_.read_columns(cells_);
+        if (label_ >= width_) table_.fail_at(record_.line, "the row stops before its label");
         record_.values.clear();
         for (const std::size_t column : values_) add_value(column);
-        if (label_) record_.label = table_.label(*label_);
+        if (label_) record_.label = with_decimal_point(cells_[*label_].text);
         record_.id.clear();
         for (const std::size_t column : layout_.ids)
-            (record_.id += column == layout_.ids[0] ? "" : "/") += canonical_label(table_.label(column));
-        if (!layout_.ids.empty() && !ids_.insert(record_.id).second && !ids_may_repeat_) {
-            table_.fail_at(table_.line(),
-                           "id {} comes again, so a row may be a point or a series; give --rows points or series",
-                           excerpt(record_.id));
-        }
+            (record_.id += column == layout_.ids[0] ? "" : "/") += canonical_label(cells_[column].text);
+        if (layout_.ids.empty() || ids_may_repeat_ || ids_.insert(record_.id).second) return;
+        table_.fail_at(record_.line, "id {} comes again; give --rows points or series to say what a row is",
+                       excerpt(record_.id));
     }
 
     void add_value(std::size_t column) {
-        const std::optional<double> value = table_.number(column);
-        if (!value)
-            table_.fail_at(table_.line(), "{} in column {} is not a number", excerpt(table_.text(column)), column + 1);
-        record_.values.push_back(*value);
+        const TableCell& cell = cells_[column];
+        if (!cell.text.empty())
+            table_.fail_at(record_.line, "{} in column {} is not a number", excerpt(cell.text), column + 1);
+        record_.values.push_back(cell.number);
     }
 
     /// Series may differ in length, but a lone short row at the end was probably cut off.
@@ -169,6 +172,7 @@ private:
                                 return names_a_source(table_.columns[column]);
                             }));
     std::unordered_set<std::string> ids_;
+    std::vector<TableCell> cells_ = std::vector(table_.columns.size(), TableCell{TableCell::Wanted::as_text});
     Record record_;
     std::size_t width_ = 0;
     std::size_t first_width_ = 0;

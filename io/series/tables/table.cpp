@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "io/table_reader.hpp"
 
 namespace sketchwarp {
 
@@ -25,17 +24,22 @@ bool is_total(std::string_view cell) {
            lower_case(cell.substr(0, cell.find(':'))) == "total";
 }
 
+bool Table::holds_text(std::size_t column) const {
+    return is_text_cell(first_row[column]) && !(has_header && is_number_cell(second_row[column]));
+}
+
 std::string Table::title(std::size_t column) const {
     return has_header && !columns[column].empty() ? excerpt(columns[column]) : std::to_string(column + 1);
 }
 
-void Table::require_no_extra_cells() {
-    for (std::size_t column = columns.size(); column < width(); ++column) {
-        if (text(column).empty()) continue;
-        fail_at(line(),
-                "the row has {} cells, but the table has {} columns; decimal commas need semicolons between the cells",
-                width(), columns.size());
+std::size_t Table::read_columns(std::vector<TableCell>& cells) {
+    const std::size_t width = read_cells(cells);
+    for (; cells.size() > columns.size(); cells.pop_back()) {
+        if (cells.back().text.empty() && std::isnan(cells.back().number)) continue;
+        fail_at(line(), "the row has {} cells, but the table has {} columns; decimal commas need semicolons", width,
+                columns.size());
     }
+    return width;
 }
 
 }  // namespace sketchwarp

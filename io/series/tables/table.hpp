@@ -9,6 +9,7 @@
 
 #include "core/fail.hpp"
 #include "io/series/collector.hpp"
+#include "io/table_reader.hpp"
 
 namespace sketchwarp {
 
@@ -29,24 +30,21 @@ public:
     virtual bool next() = 0;
     /// Of the current row: its line in the file, or its position in the frame.
     virtual std::size_t line() const = 0;
-    virtual std::size_t width() = 0;
-    /// Empty past the end of the row. Valid until the next call.
-    virtual std::string_view text(std::size_t column) = 0;
-    /// The text, but a number has a point before its decimals.
-    virtual std::string_view label(std::size_t column) { return text(column); }
-    /// The text, unless the column's dates are held as numbers.
-    virtual std::string_view time_text(std::size_t column) { return text(column); }
-    /// NaN for a missing value, and nothing for text.
-    virtual std::optional<double> number(std::size_t column) = 0;
-    /// A quicker way through a row of numbers with its label, if any, at one end. If it declines, go cell by cell.
+    /// Fills a cell for each column, and more if the row is longer; they are valid until `next`. Returns the row's
+    /// width. A mark of a missing value, such as NA, becomes an empty cell, unless text is wanted.
+    virtual std::size_t read_cells(std::vector<TableCell>& cells) = 0;
+    /// A quicker way through a row of numbers with its label, if any, at one end. It may decline.
     virtual bool read_plain_row(LabelColumn /*label*/, Record& /*record*/) { return false; }
     /// Whether the file stopped within the current row.
     virtual bool lacks_line_end() const { return false; }
 
+    /// Text in one row and a number in the next is a fault of that cell, for the reader to report.
+    bool holds_text(std::size_t column) const;
     /// The column's name in quotes, or else its number.
     std::string title(std::size_t column) const;
-    /// Throws Error if the current row has more cells than there are columns, as when a cell was split in two.
-    void require_no_extra_cells();
+    /// As `read_cells`, but throws Error if the row has more cells than there are columns, as when one was split in
+    /// two.
+    std::size_t read_columns(std::vector<TableCell>& cells);
 
     template <class... Arguments>
     [[noreturn]] void fail_at(std::size_t place, fmt::format_string<Arguments...> format,
@@ -62,7 +60,7 @@ public:
     std::vector<std::string> first_row;
     std::vector<std::string> second_row;
     bool has_one_row = false;
-    bool is_frame = false;
+    /// How many of the first columns are the levels of a frame's index.
     std::size_t index_levels = 0;
 };
 

@@ -1,7 +1,4 @@
 // A table of series in a text file.
-#include <algorithm>
-#include <cmath>
-
 #include "io/series/readers.hpp"
 #include "io/series/tables/head.hpp"
 #include "io/series/tables/table.hpp"
@@ -28,28 +25,26 @@ public:
 
     bool next() override {
         while (reader_.next()) {
-            const bool is_empty = reader_.start_of_row().empty() && reader_.cells().size() == 1 && columns.size() > 1;
-            if (line() >= first_line_ && !is_empty && !is_comment_row(reader_)) return true;
+            if (line() < first_line_) continue;
+            const std::string_view start = reader_.start_of_row();
+            if (start.empty() ? columns.size() == 1 || reader_.cells().size() > 1
+                              : start[0] != '#' || !is_comment_row(reader_))
+                return true;
         }
         return false;
     }
 
     std::size_t line() const override { return reader_.line(); }
 
-    /// Without the empty cells that every row ends with, going by the first.
-    std::size_t width() override {
-        std::size_t width = reader_.cells().size();
-        for (std::size_t i = 0; i < padding_ && reader_.text(width - 1).empty() && width > 1; ++i) --width;
+    /// The width is without the empty cells that every row ends with, going by the first.
+    std::size_t read_cells(std::vector<TableCell>& cells) override {
+        std::size_t width = reader_.read_cells(cells);
+        for (TableCell& cell : cells) {
+            if (!cell.text.empty() && cell.wanted != TableCell::Wanted::as_text && is_missing_value(cell.text))
+                cell.text = {};
+        }
+        for (std::size_t i = 0; i < padding_ && width > 1 && reader_.text(width - 1).empty(); ++i) --width;
         return width;
-    }
-
-    std::string_view text(std::size_t column) override { return reader_.text(column); }
-    std::string_view label(std::size_t column) override { return reader_.with_decimal_point(reader_.text(column)); }
-
-    std::optional<double> number(std::size_t column) override {
-        const std::string_view cell = reader_.text(column);
-        const std::optional<double> value = reader_.parse_number(cell);
-        return value || !is_missing_value(cell) ? value : NAN;
     }
 
     bool read_plain_row(LabelColumn place, Record& record) override {
@@ -59,7 +54,7 @@ public:
             cell = reader_.last_text();
             record.values.pop_back();
         }
-        record.label = reader_.with_decimal_point(cell);
+        record.label = with_decimal_point(cell);
         return true;
     }
 
