@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "core/fail.hpp"
-#include "io/series/tables/names.hpp"
 #include "io/table_reader.hpp"
 
 namespace sketchwarp {
@@ -30,11 +28,19 @@ std::string listed_channels(std::span<const Channel> channels) {
     return listed(names);
 }
 
-/// Whatever their units.
-bool share_a_name(std::span<const Channel> a, std::span<const Channel> b) {
-    std::set<std::vector<std::string>> names;
-    for (const std::size_t i : varying(a)) names.insert(words_of(a[i].name));
-    return std::ranges::any_of(b, [&](const Channel& channel) { return names.contains(words_of(channel.name)); });
+Dataset with_dimensions(const Dataset& all, std::span<const std::size_t> kept) {
+    Dataset narrowed(kept.size(), kept.size() == 2 ? all.kind() : Dataset::Kind::series);
+    narrowed.reserve(all.size(), all.points());
+    std::vector<double> values;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        values.clear();
+        const Series series = all[index];
+        for (std::size_t point = 0; point < series.length(); ++point) {
+            for (const std::size_t channel : kept) values.push_back(series.point(point)[channel]);
+        }
+        narrowed.add(values, all.label(index), all.stroke_starts(index));
+    }
+    return narrowed;
 }
 
 }  // namespace
@@ -68,11 +74,13 @@ Positions pair_channels(Input& input, std::span<const Channel> others, std::stri
     if (!is_whole || kept.empty()) {
         kept = varying(own);
         partners = varying(others);
-        const std::string sides = fmt::format("{} has the channels {}, and {} has {}", input.name, listed_channels(own),
-                                              others_name, listed_channels(others));
-        if (share_a_name(own, others) || kept.size() != partners.size())
-            fail("{}; name those to compare with --channels, once or for each input", sides);
-        if (notes) notes(sides + ", so they are paired by position");
+        if (kept.size() > 1 || partners.size() > 1) {
+            fail("{} has the channels {}, and {} has {}; name those to compare with --channels, once or for each input",
+                 input.name, listed_channels(own), others_name, listed_channels(others));
+        }
+        if (notes)
+            notes(fmt::format("{}: {} is compared with {} of {}", others_name, listed_channels(others),
+                              listed_channels(own), input.name));
     }
     keep_channels(input, kept);
     for (std::size_t i = 0; i < partners.size(); ++i) input.channels[i].varies |= others[partners[i]].varies;
@@ -81,19 +89,7 @@ Positions pair_channels(Input& input, std::span<const Channel> others, std::stri
 
 void keep_channels(Input& input, std::span<const std::size_t> kept) {
     if (kept.size() == input.channels.size() && std::ranges::is_sorted(kept)) return;
-    const Dataset& all = input.dataset;
-    Dataset narrowed(kept.size(), all.kind());
-    narrowed.reserve(all.size(), all.points());
-    std::vector<double> values;
-    for (std::size_t index = 0; index < all.size(); ++index) {
-        values.clear();
-        const Series series = all[index];
-        for (std::size_t point = 0; point < series.length(); ++point) {
-            for (const std::size_t channel : kept) values.push_back(series.point(point)[channel]);
-        }
-        narrowed.add(values, all.label(index), all.stroke_starts(index));
-    }
-    input.dataset = std::move(narrowed);
+    input.dataset = with_dimensions(input.dataset, kept);
 
     std::vector<Channel> channels;
     for (const std::size_t channel : kept) channels.push_back(input.channels[channel]);
@@ -103,6 +99,14 @@ void keep_channels(Input& input, std::span<const std::size_t> kept) {
             input.other_columns[std::string(constant_column)].insert(excerpt(input.channels[channel].name));
     }
     input.channels = std::move(channels);
+}
+
+bool keep_numbered_channels(Input& input, std::span<const std::string> numbers) {
+    Positions kept;
+    for (const std::string& number : numbers) kept.push_back(parse_count(number).value_or(0) - 1);
+    if (std::ranges::max(kept) >= input.dataset.dimensions()) return false;
+    input.dataset = with_dimensions(input.dataset, kept);
+    return true;
 }
 
 void drop_constant_channels(Input& input) { keep_channels(input, varying(input.channels)); }

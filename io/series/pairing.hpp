@@ -19,13 +19,16 @@ inline constexpr std::string_view constant_column = "left out, as constant withi
 std::string listed(std::span<const std::string> names);
 
 /// Makes the input's channels and another's the same, in the input's order, and returns the positions of the other's
-/// that stay. A constant channel that either lacks is dropped. Where they have no name in common, they are paired by
-/// position. Throws Error if they have only some in common.
+/// that stay. A constant channel that either lacks is dropped. Throws Error if their names differ otherwise, unless
+/// each has only one.
 std::vector<std::size_t> pair_channels(Input& input, std::span<const Channel> others, std::string_view others_name,
                                        const Notes& notes);
 
 /// Keeps these channels of the input, in this order. The others are named as constant.
 void keep_channels(Input& input, std::span<const std::size_t> kept);
+
+/// For a format without names: keeps the dimensions with these numbers, from 1. False if one is no such number.
+bool keep_numbered_channels(Input& input, std::span<const std::string> numbers);
 
 /// Drops the channels that are constant within each series, unless all are.
 void drop_constant_channels(Input& input);

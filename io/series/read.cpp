@@ -145,6 +145,11 @@ Input read_unpaired(const Source& source, const ReadOptions& options, std::vecto
         input.name = file.name();
         read_series_file(file, *path, options, input);
     }
+    const bool has_columns = input.formats.contains("table") || path == nullptr;
+    if (!options.channels.empty() && !has_columns && !keep_numbered_channels(input, options.channels)) {
+        fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
+             input.dataset.dimensions());
+    }
     settle_classes(input, options.notes);
     return input;
 }

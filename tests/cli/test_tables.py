@@ -62,7 +62,11 @@ def test_channels_that_only_partly_agree_are_asked_about(program, write):
     first, other = write("a.csv", "t,ax,ay\n0,1,2\n1,3,4\n"), write("b.csv", "t,ay,gx\n0,2,1\n1,4,3\n")
     assert "--channels" in program.error("matrix", first, other)
     assert "--channels" in program.error("matrix", first, write("c.csv", "t,ax (g),ay (g)\n0,1,2\n1,3,4\n"))
+    assert "--channels" in program.error("matrix", first, write("d.csv", "t,v,u\n0,2,1\n1,4,3\n"))
     assert distances(program, first, other, "--channels", "ay") == [[0]]
+    assert distances(
+        program, first, write("e.ts", "@data\n2,4:7,7:1,3\n"), "--channels", "ax,ay", "--channels", "3,1"
+    ) == [[0]]
     assert distances(program, first, other, "--channels", "ax,ay", "--channels", "gx,ay") == [[0]]
 
 

@@ -49,6 +49,7 @@ ReadOptions options_from(unsigned bits) {
     if ((bits & 4) != 0) options.dimensions = 2;
     if ((bits & 8) != 0) options.missing = Missing::interpolate;
     if ((bits & 16) != 0) options.limit = 2;
+    if ((bits & 64) != 0) options.channels = {"2"};
     if ((bits & 32) != 0) options.shard = {1, 2};
     return options;
 }

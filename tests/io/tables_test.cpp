@@ -127,6 +127,7 @@ TEST_CASE("every column that is measured is a channel, and no other") {
         {"a.csv", "T,RH\n21,50\n20,40\n", "a.csv:3: 'T' runs backwards"},
         {"a.csv", "when,v\n1700000000,1\n1700000060,2\n", "'when' only rises"},
         {"a.csv", "time,u,v\n0,1,\"1,234.5\"\n1,2,\"1,300.5\"\n", "a.csv:2: '1,234.5' in column 'v' is not a number"},
+        {"a.csv", "time,u,v\n0,1,3 kg\n1,2,4 kg\n", "a.csv:2: '3 kg' in column 'v' is not a number"},
         {"a.csv", "id,label,category,v\n1,a,b,2\n", "choose with --label-column"},
         {"a.csv", "id,time,v\n1,0,5\n2,1,6\n", "--id-column"},
         {"a.csv", "time,label,s1,s2\n0,a,1,2\n1,a,3,4\n", "--rows points or series"},

@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def test_the_examples_run(sketch_files, tmp_path, monkeypatch):
     pytest.importorskip("sklearn")
+    pytest.importorskip("pandas")
     try:
         sketchwarp._native.find_cascade(sketchwarp._native.default_cascade)
     except sketchwarp.Error as error:

@@ -12,7 +12,7 @@ constexpr std::size_t max_table_lines = 4'000'000'000;
 
 /// Such as 1,234.5, $12, 5% or 3 kg, which the user takes for a number.
 bool looks_like_a_number(std::string_view text) {
-    text = text.substr(0, text.find(' ', 2));
+    text = text.substr(0, text.find(' ', 1));
     return text.find_first_of("0123456789") != std::string_view::npos &&
            text.find_first_not_of("0123456789,.' +-%$\u20ac\u00a3\u00a0\u202f\u2212") == std::string_view::npos;
 }
