@@ -14,6 +14,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+# Each module is compiled as one source, which takes half the time. So file-local names must be unique within a module.
+option(CMAKE_UNITY_BUILD "Compile each module as one source" ${PROJECT_IS_TOP_LEVEL})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 if(SKBUILD)
   # pip unpacks a wheel's data folder over the environment's prefix, so the program needs no Python launcher.
   set(CMAKE_INSTALL_BINDIR ${SKBUILD_DATA_DIR}/bin)

@@ -61,6 +61,7 @@ bool is_numbered_against_named(const LabelSet& numbered, const LabelSet& named) 
 std::string canonical_label(std::string_view label) {
     constexpr double exact_integers = 0x1p53;  // Beyond it, two different labels could become one.
     label = trim(label);
+    if (parse_count(label)) return std::string(label);
     const double value = parse_double(label).value_or(NAN);
     if (std::abs(value) < exact_integers && is_formatted_number(label)) return fmt::format("{}", value + 0.0);
     return composed(label);

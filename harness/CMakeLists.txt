@@ -2,10 +2,7 @@ sketchwarp_list_sources(kinds kinds.inc)
 sketchwarp_module(harness sketchwarp_plots sketchwarp_results sketchwarp_sketches sketchwarp_search sketchwarp_vision
                   sketchwarp_metrics sketchwarp_io sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark
                   tomlplusplus::tomlplusplus ZLIB::ZLIB)
-
-# Every kind names its functions alike, so they cannot share a source in a unity build.
-file(GLOB kinds CONFIGURE_DEPENDS kinds/*.cpp)
-set_source_files_properties(${kinds} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+sketchwarp_optimise(sketchwarp_harness 2)
 
 # What the program carries of its source tree is looked up at each build, and compiled only when it has changed.
 set(embedded ${PROJECT_BINARY_DIR}/generated/embedded.inc)

@@ -10,13 +10,16 @@
 
 namespace sketchwarp::harness {
 
-#define ENTRY(name) Kind name##_kind();
+#define ENTRY(name)         \
+    namespace name##_kind { \
+        Kind make();        \
+    }
 #include "kinds.inc"
 #undef ENTRY
 
 std::vector<Kind> built_in_kinds() {
     return {
-#define ENTRY(name) name##_kind(),
+#define ENTRY(name) name##_kind::make(),
 #include "kinds.inc"
     };
 }

@@ -1,4 +1,4 @@
-// How a kind of experiment plugs in. The file kinds/<name>.cpp defines `Kind <name>_kind()` and needs no other entry.
+// How a kind of experiment plugs in. The file kinds/<name>.cpp defines `Kind <name>_kind::make()`, and needs no entry.
 // The runner reads the configs, expands their grids, repeats, stores, resumes and fits.
 #pragma once
 

@@ -128,11 +128,11 @@ std::string with_decimal_point(std::string_view label) {
 }
 
 std::string name_key(std::string_view name) {
-    std::string key = lower_case(case_folded(name));
+    std::string key = lower_case(name);
     std::erase_if(key, [](unsigned char letter) {
         return letter < 0x80 && !is_digit(static_cast<char>(letter)) && (letter < 'a' || letter > 'z');
     });
-    return key;
+    return std::ranges::any_of(key, [](unsigned char letter) { return letter >= 0x80; }) ? case_folded(key) : key;
 }
 
 TableReader::TableReader(const std::filesystem::path& path)

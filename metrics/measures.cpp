@@ -16,7 +16,7 @@ constexpr Range share{0, 1};
 constexpr Range signed_share{-1, 1};
 constexpr Range unbounded{0, infinity};
 constexpr Range any_number{-infinity, infinity};
-constexpr Range count{0, infinity, true};
+constexpr Range whole_number{0, infinity, true};
 
 constexpr Better lower = Better::lower;
 constexpr Better higher = Better::higher;
@@ -92,10 +92,10 @@ constexpr Measure table[] = {
     {"false_positives_per_image", unbounded, lower, confirmed, "False detections in an image",
      of<ImageDetections, &ImageDetections::false_positives>},
 
-    {"true_positives", count, higher, confirmed, "TP: truths that were found", of<Outcomes, &Outcomes::true_positives>},
-    {"false_positives", count, lower, confirmed, "FP: results that answer no truth",
+    {"true_positives", whole_number, higher, confirmed, "TP: truths that were found", of<Outcomes, &Outcomes::true_positives>},
+    {"false_positives", whole_number, lower, confirmed, "FP: results that answer no truth",
      of<Outcomes, &Outcomes::false_positives>},
-    {"false_negatives", count, lower, confirmed, "FN: truths that were missed",
+    {"false_negatives", whole_number, lower, confirmed, "FN: truths that were missed",
      of<Outcomes, &Outcomes::false_negatives>},
     {"precision", share, higher, confirmed, "TP / (TP + FP)", of<Outcomes, &Outcomes::precision>},
     {"recall", share, higher, confirmed, "TP / (TP + FN), the true-positive rate", of<Outcomes, &Outcomes::recall>},
@@ -150,7 +150,7 @@ constexpr Measure table[] = {
      [](const MaskPair& masks) { return local_consistency_error(masks.regions); }},
     {"yasnoff", unbounded, lower, reconstructed, "100 √(Σ d²) / pixels, with d from a wrong pixel to its label's region",
      of<MaskPair, yasnoff>},
-    {"missed_masks", count, lower, confirmed, "1 if the result is empty and the truth is not", is_missed},
+    {"missed_masks", whole_number, lower, confirmed, "1 if the result is empty and the truth is not", is_missed},
     {"contour_difference", any_number, neither, confirmed, "The result's contour pixels less the truth's",
      [](const MaskPair& masks) {
          return Value(masks.contour_pixels.false_positives - masks.contour_pixels.false_negatives);

@@ -145,7 +145,7 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, const 
     using Style = Curve::Style;
     const std::size_t colour = curve.colour.value_or(position);
     const bool grey = curve.style == Style::dashed && !curve.colour;
-    const std::string ink = fmt::format("linecolor '{}'", grey ? "#666666" : palette[colour % palette.size()]);
+    const std::string line_colour = fmt::format("linecolor '{}'", grey ? "#666666" : palette[colour % palette.size()]);
     std::string rows;
     std::string whiskers;
     for (const Mark& mark : curve.marks) {
@@ -160,8 +160,9 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, const 
         "linespoints linewidth 1.6 " + marks,
         fmt::format("lines linewidth 1.8 dashtype {}", dashes[colour / 5 % dashes.size()]), "points " + marks,
         "lines linewidth 1.1 dashtype 2"};
-    script.layer(whiskers, "with yerrorbars pointtype -1 " + ink);
-    script.layer(rows, fmt::format("with {} {}", styles[static_cast<std::size_t>(curve.style)], ink), curve.name);
+    script.layer(whiskers, "with yerrorbars pointtype -1 " + line_colour);
+    script.layer(rows, fmt::format("with {} {}", styles[static_cast<std::size_t>(curve.style)], line_colour),
+                 curve.name);
 }
 
 void draw(Script& script, LineChart chart) {

@@ -59,7 +59,9 @@ Ranges find_ranges(const Dataset& dataset) {
     std::vector<double> lowest(values.begin(), values.begin() + width);
     std::vector<double> highest = lowest;
     for (std::size_t first = 0; first < values.size(); first += width) {
-        for (std::size_t i = 0; i < std::min(width, values.size() - first); ++i) {
+        const std::size_t count = std::min(width, values.size() - first);
+#pragma omp simd
+        for (std::size_t i = 0; i < count; ++i) {
             const double value = values[first + i];
             lowest[i] = value < lowest[i] ? value : lowest[i];
             highest[i] = value > highest[i] ? value : highest[i];

@@ -10,7 +10,7 @@
 #include "sketchwarp/detect.hpp"
 #include "sketchwarp/image_file.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::harness::detection_kind {
 namespace {
 
 /// Repeating a picture changes its size and not, as resizing would, what its windows look like.
@@ -92,7 +92,7 @@ void present(const MeasuredSweep& sweep, plots::Page& page) {
 
 }  // namespace
 
-Kind detection_kind() {
+Kind make() {
     return {.name = "detection",
             .keys = {isa_key(),
                      {"model", "Installed cascade", std::string(default_cascade)},
@@ -117,4 +117,4 @@ Kind detection_kind() {
             .present = present};
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::harness::detection_kind

@@ -6,7 +6,7 @@
 #include "sketches/doodles.hpp"
 #include "vision/integral.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::harness::haar_feature_kind {
 namespace {
 
 using vision::Corner;
@@ -59,7 +59,7 @@ void measure(const Point& point, Measurement& measurement) {
 
 }  // namespace
 
-Kind haar_feature_kind() {
+Kind make() {
     return {.name = "haar-feature",
             .keys = {{.name = "method", .label = "Method", .fallback = "integral", .choices = {"integral", "direct"}},
                      {"side", "Side of the feature (pixels)", "24", whole_number(2, max_window_side)}},
@@ -67,4 +67,4 @@ Kind haar_feature_kind() {
             .measure = measure};
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::harness::haar_feature_kind

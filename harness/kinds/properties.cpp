@@ -12,7 +12,7 @@
 #include "plots/charts.hpp"
 #include "sketchwarp/measures.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::harness::properties_kind {
 namespace {
 
 constexpr int max_degrees = 90;
@@ -290,7 +290,7 @@ void present(const MeasuredSweep& sweep, plots::Page& page) {
 
 }  // namespace
 
-Kind properties_kind() {
+Kind make() {
     const Names alterations(alteration_names.begin(), alteration_names.end());
     return {.name = "properties",
             .keys = {{.name = "metric", .label = "Measure", .fallback = "jaccard", .choices = location_measures()},
@@ -317,4 +317,4 @@ Kind properties_kind() {
             .present = present};
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::harness::properties_kind

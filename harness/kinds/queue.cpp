@@ -8,7 +8,7 @@
 #include "plots/charts.hpp"
 #include "sketchwarp/neighbour_queue.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::harness::queue_kind {
 namespace {
 
 std::vector<double> distances_of(const Point& point) {
@@ -68,7 +68,7 @@ void present(const MeasuredSweep& sweep, plots::Page& page) {
 
 }  // namespace
 
-Kind queue_kind() {
+Kind make() {
     return {.name = "queue",
             .keys = {{.name = "order", .label = "Order", .fallback = "random", .choices = {"best", "random", "worst"}},
                      {"N", "Number of offers N", "100000", whole_number(1, 100'000'000)},
@@ -82,4 +82,4 @@ Kind queue_kind() {
             .present = present};
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::harness::queue_kind

@@ -12,7 +12,7 @@
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/measures.hpp"
 
-namespace sketchwarp::harness {
+namespace sketchwarp::harness::representations_kind {
 namespace {
 
 constexpr double max_distances = 5e7;
@@ -229,7 +229,7 @@ void present(const MeasuredSweep& sweep, plots::Page& page) {
 
 }  // namespace
 
-Kind representations_kind() {
+Kind make() {
     Names distances{"dtw"};
     for (const Measure& entry : measures()) {
         if (!model_of(entry).empty()) distances.emplace_back(entry.name);
@@ -256,4 +256,4 @@ Kind representations_kind() {
             .present = present};
 }
 
-}  // namespace sketchwarp::harness
+}  // namespace sketchwarp::harness::representations_kind

@@ -16,6 +16,7 @@
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::harness {
+namespace search_kind {
 namespace {
 
 using Kernels = std::vector<const Kernel*>;
@@ -196,7 +197,12 @@ std::vector<Key> search_keys(const Kernels& known) {
 
 }  // namespace
 
-Kind search_kind_with(const Kernels& own_kernels) {
+Kind make() { return search_kind_with({}); }
+
+}  // namespace search_kind
+
+Kind search_kind_with(const std::vector<const Kernel*>& own_kernels) {
+    using namespace search_kind;
     Kernels known(kernels().begin(), kernels().end());
     for (const Kernel* kernel : own_kernels) {
         if (std::ranges::find(known, kernel->name, &Kernel::name) != known.end())
@@ -219,7 +225,5 @@ Kind search_kind_with(const Kernels& own_kernels) {
                                Measurement& measurement) { measure(point, kernel_of(point, known), measurement); },
             .present = plots::present_search};
 }
-
-Kind search_kind() { return search_kind_with({}); }
 
 }  // namespace sketchwarp::harness

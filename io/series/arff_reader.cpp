@@ -5,9 +5,9 @@
 
 #include "core/text.hpp"
 #include "io/plain_numbers.hpp"
-#include "io/series/channels.hpp"
 #include "io/series/pairing.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/runs.hpp"
 #include "io/series/tables/layout.hpp"
 #include "sketchwarp/labels.hpp"
 
@@ -66,7 +66,7 @@ Attribute attribute_of(std::span<const std::string> type) {
 
 class ArffReader {
 public:
-    ArffReader(LineReader& lines, Collector& collector) : lines_(lines), collector_(collector), channels_(lines) {}
+    ArffReader(LineReader& lines, Collector& collector) : lines_(lines), collector_(collector), runs_(lines) {}
 
     void read() {
         while (read_header_line()) {
@@ -101,7 +101,7 @@ private:
     }
 
     /// The attributes that the user named, or else those whose names give them the role.
-    Positions find(Role role, const std::vector<std::string>& given) const {
+    Positions find(ColumnRole role, const std::vector<std::string>& given) const {
         Positions found = find_names(given, names_);
         if (!given.empty() && lower_case(given[0]) == "none") return {};
         if (!given.empty() && std::ranges::count(found, names_.size()) == 0) return found;
@@ -117,14 +117,14 @@ private:
     void choose_attributes() {
         const ReadOptions& options = collector_.options();
         roles_ = roles_of(names_);
-        ids_ = find(Role::id, options.id_columns);
-        const Positions labels = find(
-            Role::label, options.label_name.empty() ? std::vector<std::string>() : std::vector{options.label_name});
+        ids_ = find(ColumnRole::id, options.id_columns);
+        const Positions labels = find(ColumnRole::label, options.label_name.empty() ? std::vector<std::string>()
+                                                                                    : std::vector{options.label_name});
         for (std::size_t i = 0; i < names_.size(); ++i) {
             const Type type = attributes_[i].type;
             const bool is_key =
-                std::ranges::count(ids_, i) + std::ranges::count(labels, i) > 0 || roles_[i] == Role::id;
-            if (type == Type::relational || (type == Type::numeric && !is_key && roles_[i] != Role::clock))
+                std::ranges::count(ids_, i) + std::ranges::count(labels, i) > 0 || roles_[i] == ColumnRole::id;
+            if (type == Type::relational || (type == Type::numeric && !is_key && roles_[i] != ColumnRole::clock))
                 values_.push_back(i);
         }
         if (values_.empty()) lines_.fail("no attribute holds values");
@@ -146,7 +146,7 @@ private:
     std::optional<std::size_t> find_unnamed_label() const {
         for (const Type type : {Type::nominal, Type::other}) {
             for (std::size_t i = names_.size(); i-- > 0;) {
-                if (attributes_[i].type == type && roles_[i] != Role::clock && std::ranges::count(ids_, i) == 0)
+                if (attributes_[i].type == type && roles_[i] != ColumnRole::clock && std::ranges::count(ids_, i) == 0)
                     return i;
             }
         }
@@ -178,12 +178,12 @@ private:
                         lines_.truncation_hint());
         }
         if (is_relational_) {
-            for (std::string_view rest = words_[values_[0]]; !rest.empty();) channels_.add_list(take_until(rest, "\n"));
+            for (std::string_view rest = words_[values_[0]]; !rest.empty();) runs_.add_list(take_until(rest, "\n"));
         } else {
-            for (const std::size_t i : values_) channels_.add_value(words_[i]);
-            channels_.end_dimension();
+            for (const std::size_t i : values_) runs_.add_value(words_[i]);
+            runs_.end_dimension();
         }
-        const std::size_t length = channels_.move_into(record_);
+        const std::size_t length = runs_.move_into(record_);
         if (is_relational_ && length != relation_length_) {
             lines_.fail("the series has {} points, but the relation has {} attributes", length, relation_length_);
         }
@@ -202,12 +202,12 @@ private:
 
     LineReader& lines_;
     Collector& collector_;
-    Channels channels_;
+    RunGatherer runs_;
     Record record_;
     std::vector<std::string> words_;
     std::vector<std::string> names_;
     std::vector<Attribute> attributes_;
-    std::vector<Role> roles_;
+    std::vector<ColumnRole> roles_;
     Positions values_;
     Positions ids_;
     std::optional<std::size_t> label_;

@@ -45,8 +45,8 @@ bool interpolate(std::span<double> values, std::span<const double> times, std::s
 
 std::string_view name_of(Dataset::Kind kind) { return kind == Dataset::Kind::sketches ? "sketch" : "time series"; }
 
-std::vector<std::size_t> all_positions(std::size_t count) {
-    std::vector<std::size_t> positions(count);
+Positions all_positions(std::size_t count) {
+    Positions positions(count);
     std::iota(positions.begin(), positions.end(), 0);
     return positions;
 }
@@ -114,12 +114,12 @@ void Collector::label_by_file_name(Record& record) {
     input_.labelled_by_file_name |= !name_as_label_.empty();
 }
 
-std::vector<std::size_t> Collector::name_channels(const std::vector<Channel>& channels) {
+Positions Collector::name_channels(const std::vector<Channel>& channels) {
     const auto is_nameless = [](const Channel& channel) { return channel.name.empty(); };
     named_channels_ =
         !std::ranges::all_of(channels, is_nameless) && options_.dimensions.value_or(channels.size()) == channels.size();
     if (named_channels_ && !input_.channels.empty()) {
-        std::vector<std::size_t> kept = pair_channels(input_, channels, name_, options_.notes);
+        Positions kept = pair_channels(input_, channels, name_, options_.notes);
         for (std::size_t i = 0; kept.size() < channels.size() && i < channels.size(); ++i) {
             if (std::ranges::count(kept, i) == 0) account_for(excerpt(channels[i].name), constant_column);
         }
@@ -132,15 +132,15 @@ std::vector<std::size_t> Collector::name_channels(const std::vector<Channel>& ch
     return all_positions(channels.size());
 }
 
-std::vector<std::size_t> Collector::name_points(const std::vector<std::string>& names) {
+Positions Collector::name_points(const std::vector<std::string>& names) {
     std::vector<std::string> keys(names.size());
     std::ranges::transform(names, keys.begin(), name_key);
     if (input_.columns.empty()) input_.columns = keys;
-    std::vector<std::size_t> order = all_positions(names.size());
-    std::vector<std::size_t> earlier = all_positions(input_.columns.size());
+    Positions order = all_positions(names.size());
+    Positions earlier = all_positions(input_.columns.size());
     const auto key_of = [&](std::size_t i) -> const std::string& { return keys[i]; };
     const auto earlier_key_of = [&](std::size_t i) -> const std::string& { return input_.columns[i]; };
-    std::vector<std::size_t> sorted = order;
+    Positions sorted = order;
     std::ranges::stable_sort(sorted, {}, key_of);
     std::ranges::stable_sort(earlier, {}, earlier_key_of);
     if (std::ranges::equal(sorted, earlier, {}, key_of, earlier_key_of)) {

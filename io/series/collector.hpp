@@ -16,6 +16,9 @@ inline constexpr std::size_t max_series = 1'000'000'000;
 /// In one series, over all its dimensions.
 inline constexpr std::size_t max_series_values = 200'000'000;
 
+/// Of columns or of channels.
+using Positions = std::vector<std::size_t>;
+
 /// One series as a file has it, with NaN for what is missing. A reader fills the same record again and again.
 struct Record {
     std::vector<double> values{};
@@ -56,9 +59,9 @@ public:
     void label_by_file_name(Record& record);
 
     /// Takes the names of a table's channels, and returns the positions of those to add, in the order of earlier files.
-    std::vector<std::size_t> name_channels(const std::vector<Channel>& channels);
+    Positions name_channels(const std::vector<Channel>& channels);
     /// The same for the columns of a table whose rows are series.
-    std::vector<std::size_t> name_points(const std::vector<std::string>& names);
+    Positions name_points(const std::vector<std::string>& names);
     /// Records that the points had times, which are not kept.
     void lose_times() { input_.had_times = true; }
     /// Records what became of a column that is no channel.

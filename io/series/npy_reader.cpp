@@ -7,9 +7,9 @@
 
 #include "core/text.hpp"
 #include "io/csv_writer.hpp"
-#include "io/series/channels.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/runs.hpp"
 
 namespace sketchwarp {
 namespace {

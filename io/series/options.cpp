@@ -4,8 +4,8 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/series/channels.hpp"
 #include "io/series/file_names.hpp"
+#include "io/series/runs.hpp"
 #include "io/series/source.hpp"
 
 namespace sketchwarp {

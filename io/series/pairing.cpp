@@ -10,8 +10,6 @@
 namespace sketchwarp {
 namespace {
 
-using Positions = std::vector<std::size_t>;
-
 /// Those that vary, or all if none does.
 Positions varying(std::span<const Channel> channels) {
     const bool any = std::ranges::any_of(channels, &Channel::varies);

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sketchwarp/read.hpp"
+#include "io/series/collector.hpp"
 
 namespace sketchwarp {
 
@@ -21,8 +21,8 @@ std::string listed(std::span<const std::string> names);
 /// Makes the input's channels and another's the same, in the input's order, and returns the positions of the other's
 /// that stay. A constant channel that either lacks is dropped. Throws Error if their names differ otherwise, unless
 /// each has only one.
-std::vector<std::size_t> pair_channels(Input& input, std::span<const Channel> others, std::string_view others_name,
-                                       const Notes& notes);
+Positions pair_channels(Input& input, std::span<const Channel> others, std::string_view others_name,
+                        const Notes& notes);
 
 /// Keeps these channels of the input, in this order. The others are named as constant.
 void keep_channels(Input& input, std::span<const std::size_t> kept);

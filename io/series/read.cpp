@@ -130,7 +130,7 @@ void read_frames(const std::vector<Frame>& frames, const ReadOptions& options, I
 }
 
 /// Leaves the channels that are constant, as they may vary in another input.
-Input read_unpaired(const Source& source, const ReadOptions& options, std::vector<std::string> columns) {
+Input read_unpaired(const DataSource& source, const ReadOptions& options, std::vector<std::string> columns) {
     check_options(options);
     Input input;
     input.columns = std::move(columns);
@@ -176,21 +176,21 @@ void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& 
     text_format(lines, data_extension(path)).read_into(collector, lines);
 }
 
-Input read_source(const Source& source, const ReadOptions& options) {
+Input read_source(const DataSource& source, const ReadOptions& options) {
     Input input = read_unpaired(source, options, {});
     drop_constant_channels(input);
     note_columns(input, options.notes);
     return input;
 }
 
-Input read_queries(const Source& source, const ReadOptions& options, Input references) {
+Input read_queries(const DataSource& source, const ReadOptions& options, Input references) {
     Input input = read_unpaired(source, options, references.columns);
     pair_channels(references, input, options.notes);
     note_columns(input, options.notes);
     return input;
 }
 
-std::array<Input, 2> read_sources(const Source& references, const Source& queries,
+std::array<Input, 2> read_sources(const DataSource& references, const DataSource& queries,
                                   const std::array<ReadOptions, 2>& options, Comparison comparison) {
     std::array<Input, 2> inputs;
     inputs[0] = read_unpaired(references, options[0], {});

@@ -13,19 +13,19 @@
 namespace sketchwarp {
 
 /// Several frames are read as the files of a folder are.
-using Source = std::variant<std::filesystem::path, std::vector<Frame>>;
+using DataSource = std::variant<std::filesystem::path, std::vector<Frame>>;
 
 /// Throws UsageError for options that make no sense.
 void check_options(const ReadOptions& options);
 
 /// As `read_input`.
-Input read_source(const Source& source, const ReadOptions& options);
+Input read_source(const DataSource& source, const ReadOptions& options);
 
 /// Reads queries for references that are already in use, so that their channels stay as they are.
-Input read_queries(const Source& source, const ReadOptions& options, Input references);
+Input read_queries(const DataSource& source, const ReadOptions& options, Input references);
 
 /// As `read_pair`.
-std::array<Input, 2> read_sources(const Source& references, const Source& queries,
+std::array<Input, 2> read_sources(const DataSource& references, const DataSource& queries,
                                   const std::array<ReadOptions, 2>& options, Comparison comparison);
 
 }  // namespace sketchwarp

@@ -13,8 +13,6 @@
 namespace sketchwarp {
 namespace {
 
-constexpr double seconds_per_day = 86'400;
-
 /// Reads a moment from left to right. No library reads dates whose format it has not been told.
 class MomentScanner {
 public:

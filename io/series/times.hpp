@@ -13,6 +13,8 @@
 
 namespace sketchwarp {
 
+inline constexpr double seconds_per_day = 86'400;
+
 /// A date, a time of day, or both.
 struct Moment {
     /// Since 1970, for each DateOrder; NaN where the text cannot be read that way. Text that shows its own order, as

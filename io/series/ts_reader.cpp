@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "io/series/channels.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/runs.hpp"
 #include "io/series/times.hpp"
 #include "sketchwarp/labels.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 
 class TsReader {
 public:
-    TsReader(LineReader& lines, Collector& collector) : lines_(lines), collector_(collector), channels_(lines) {}
+    TsReader(LineReader& lines, Collector& collector) : lines_(lines), collector_(collector), runs_(lines) {}
 
     void read() {
         while (read_header_line()) {
@@ -70,10 +70,10 @@ private:
             if (record_.has_times) {
                 take_timed_dimension(line, dimension);
             } else {
-                channels_.add_list(take_until(line, ":"));
+                runs_.add_list(take_until(line, ":"));
             }
         }
-        const std::size_t length = channels_.move_into(record_);
+        const std::size_t length = runs_.move_into(record_);
         if (dimensions_ != 0 && record_.dimensions != dimensions_) {
             lines_.fail("the series has {} dimensions, but the header says {}", record_.dimensions, dimensions_);
         }
@@ -111,12 +111,12 @@ private:
                 lines_.fail("expected (time,value), not {}", excerpt(line));
             }
             times.push_back(trim(line.substr(1, comma - 1)));
-            channels_.add_value(line.substr(comma + 1, closing - comma - 1));
+            runs_.add_value(line.substr(comma + 1, closing - comma - 1));
             line = trim(line.substr(closing + 1));
             more = line.starts_with(',');
             if (more || line.starts_with(':')) line.remove_prefix(1);
         }
-        channels_.end_dimension();
+        runs_.end_dimension();
         if (dimension == 0) first_times_ = times;
         if (times != first_times_) lines_.fail("dimension {} has other times than dimension 0", dimension);
     }
@@ -151,7 +151,7 @@ private:
 
     LineReader& lines_;
     Collector& collector_;
-    Channels channels_;
+    RunGatherer runs_;
     Record record_;
     bool labelled_ = false;
     bool equal_lengths_ = true;

@@ -25,6 +25,8 @@ void bind_series(nb::module_& module);
 void bind_reading(nb::module_& module);
 void bind_vision(nb::module_& module);
 
+using Texts = std::vector<std::string>;
+
 /// An array from Python.
 template <class T, std::size_t axes = 1>
 using In = nb::ndarray<const T, nb::ndim<axes>, nb::c_contig, nb::device::cpu>;

@@ -12,10 +12,8 @@
 namespace sketchwarp::python {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 /// A path, or a list of frames, whose arrays the caller keeps alive.
-Source source_of(nb::handle source) {
+DataSource source_of(nb::handle source) {
     using ColumnParts =
         std::tuple<std::string, std::optional<In<double>>, std::optional<In<std::int64_t>>, Texts, bool>;
     using FrameParts = std::tuple<std::string, std::size_t, std::vector<ColumnParts>, std::size_t>;
@@ -68,7 +66,7 @@ nb::tuple read_two(nb::handle references, nb::handle queries, const ReadOptions&
     Texts notes;
     const ReadOptions options = noting_into(notes, given);
     const std::array sources{source_of(references), source_of(queries)};
-    const auto path_of = [](const Source& source) {
+    const auto path_of = [](const DataSource& source) {
         return std::holds_alternative<std::filesystem::path>(source) ? std::get<0>(source) : "";
     };
     const auto both =

@@ -10,7 +10,6 @@ namespace sketchwarp::python {
 namespace {
 
 using Path = std::filesystem::path;
-using Texts = std::vector<std::string>;
 
 /// The axes are rows, columns and channels.
 Image make_image(const In<std::uint8_t, 3>& pixels) {

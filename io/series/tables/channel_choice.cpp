@@ -48,7 +48,7 @@ std::vector<Column> ChannelChoice::take_values(std::vector<Column>& columns) {
     std::vector<Column> channels;
     for (std::size_t position = 0; position < columns.size(); ++position) {
         Column& column = columns[position];
-        if (column.role != Role::value) continue;
+        if (column.role != ColumnRole::value) continue;
         if (is_fixed_ && std::ranges::count(wanted, position) == 0) {
             collector_.account_for(column.title, "left out");
         } else if (!is_fixed_ && column.holds == Column::Holds::text) {

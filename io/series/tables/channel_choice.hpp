@@ -9,7 +9,7 @@ namespace sketchwarp {
 /// Chooses the channels of a table whose rows are points, and accounts for each column that it leaves out.
 class ChannelChoice {
 public:
-    ChannelChoice(const Table& table, const RowGroups& series, Collector& collector)
+    ChannelChoice(const SeriesTable& table, const RowGroups& series, Collector& collector)
         : table_(table), series_(series), collector_(collector), asked_(collector.options().channels) {}
 
     /// Moves out the columns of numbers: those that the user named, or x and y of a sketch, or else all.
@@ -26,7 +26,7 @@ public:
 private:
     Positions wanted_columns() const;
 
-    const Table& table_;
+    const SeriesTable& table_;
     const RowGroups& series_;
     Collector& collector_;
     const std::vector<std::string>& asked_;

@@ -36,7 +36,8 @@ struct Motion {
 
 class ClockFinder {
 public:
-    ClockFinder(Columns& columns, RowGroups& groups, const Table& table, const Layout& layout, Collector& collector)
+    ClockFinder(LoadedTable& columns, RowGroups& groups, const SeriesTable& table, const Layout& layout,
+                Collector& collector)
         : columns_(columns), groups_(groups), table_(table), layout_(layout), collector_(collector) {}
 
     std::optional<Column> run() {
@@ -69,19 +70,19 @@ private:
     void find_counters() {
         constexpr std::size_t fewest_steps = 8;
         for (Column& column : columns_.all) {
-            if (column.role != Role::counter) continue;
+            if (column.role != ColumnRole::counter) continue;
             const Motion motion(column, groups_);
             const bool is_first = &column == columns_.all.data() && motion.rises == motion.steps();
             const bool counts =
                 is_first || (motion.steps() >= fewest_steps && 4 * motion.even_rises > 3 * motion.steps());
-            column.role = counts ? Role::unused : Role::value;
+            column.role = counts ? ColumnRole::unused : ColumnRole::value;
             if (counts) collector_.account_for(column.title, "left out, as it counts the rows");
         }
     }
 
     void gather_clocks() {
         for (Column& column : columns_.all) {
-            if (column.role != Role::clock) continue;
+            if (column.role != ColumnRole::clock) continue;
             if (column.fault.empty() &&
                 !std::ranges::all_of(column.values, [](double time) { return std::isnan(time); })) {
                 clocks_.push_back(&column);
@@ -134,7 +135,7 @@ private:
                              names_only_a_clock(clock.name) ||
                              (table_.index_levels > 0 && clock.name == table_.columns[table_.index_levels - 1]);
         // The points of each stroke may be numbered anew.
-        const std::optional<std::size_t> stroke = layout_.first_with(Role::stroke);
+        const std::optional<std::size_t> stroke = layout_.first_with(ColumnRole::stroke);
         const auto falls = [&](RowNumber row, RowNumber next) {
             return clock.values[next] < clock.values[row] &&
                    !(stroke && columns_.all[*stroke].values[next] > columns_.all[*stroke].values[row]);
@@ -180,7 +181,7 @@ private:
         const Motion motion(clock, groups_);
         if (2 * motion.pauses < motion.steps() || motion.pauses == 0) return;
         for (const Column& column : columns_.all) {
-            if (column.role != Role::value || !tells_ties_apart(column, clock)) continue;
+            if (column.role != ColumnRole::value || !tells_ties_apart(column, clock)) continue;
             fail(
                 "{}: times come again with another {}; name that column with --id-column if it tells series apart, or "
                 "with --channel-column (--time-column none keeps the rows as they are)",
@@ -208,7 +209,7 @@ private:
         constexpr std::size_t fewest_rises = 99;
         constexpr double unix_time_of_2001 = 1e9;
         const ReadOptions& options = collector_.options();
-        const Positions values = layout_.with(Role::value);
+        const Positions values = layout_.with(ColumnRole::value);
         if (layout_.clock_is_given || !options.channels.empty() || options.dimensions || values.size() < 2) return;
         for (const std::size_t position : values) {
             const Column& column = columns_.all[position];
@@ -224,9 +225,9 @@ private:
         }
     }
 
-    Columns& columns_;
+    LoadedTable& columns_;
     RowGroups& groups_;
-    const Table& table_;
+    const SeriesTable& table_;
     const Layout& layout_;
     Collector& collector_;
     std::vector<Column*> clocks_;
@@ -236,8 +237,8 @@ private:
 
 }  // namespace
 
-std::optional<Column> order_by_time(Columns& columns, RowGroups& groups, const Table& table, const Layout& layout,
-                                    Collector& collector) {
+std::optional<Column> order_by_time(LoadedTable& columns, RowGroups& groups, const SeriesTable& table,
+                                    const Layout& layout, Collector& collector) {
     return ClockFinder(columns, groups, table, layout, collector).run();
 }
 

@@ -20,17 +20,17 @@ bool looks_like_a_number(std::string_view text) {
 /// Fills one column from the cells of a table.
 class ColumnLoader {
 public:
-    ColumnLoader(const Table& table, Column& column, bool fills_down, const ReadOptions& options)
+    ColumnLoader(const SeriesTable& table, Column& column, bool fills_down, const ReadOptions& options)
         : table_(table), column_(column), fills_down_(fills_down), times_(options.dates) {}
 
     void add(const TableCell& cell) {
-        if (column_.role == Role::unused) return;
+        if (column_.role == ColumnRole::unused) return;
         if (column_.holds == Column::Holds::numbers && cell.text.empty()) {
             has_numbers_ |= !std::isnan(cell.number);
             column_.values.push_back(cell.number);
         } else if (column_.holds == Column::Holds::numbers) {
             if (column_.fault.empty()) has_numbers_ |= looks_like_a_number(cell.text);
-            blame(cell.text, column_.role == Role::clock ? "is not a time" : "is not a number");
+            blame(cell.text, column_.role == ColumnRole::clock ? "is not a time" : "is not a number");
             add_text(cell.text);
         } else if (column_.holds == Column::Holds::keys) {
             add_text(cell.text.empty() && fills_down_ ? last_text_ : cell.text);
@@ -60,7 +60,7 @@ private:
             fmt::format("{}:{}: {} in column {} {}", table_.name, table_.line(), excerpt(text), column_.title, cause);
     }
 
-    const Table& table_;
+    const SeriesTable& table_;
     Column& column_;
     /// Whether an empty cell repeats the one above, as where a spreadsheet merged them.
     bool fills_down_;
@@ -70,38 +70,39 @@ private:
     double last_code_ = NAN;
 };
 
-Column::Holds what_it_holds(const Table& table, const Layout& layout, std::size_t position) {
-    const Role role = layout.roles[position];
-    if (role == Role::id || role == Role::label || role == Role::channel) return Column::Holds::keys;
-    if (role != Role::clock || !is_time_cell(table.first_row[position])) return Column::Holds::numbers;
+Column::Holds what_it_holds(const SeriesTable& table, const Layout& layout, std::size_t position) {
+    const ColumnRole role = layout.roles[position];
+    if (role == ColumnRole::id || role == ColumnRole::label || role == ColumnRole::channel) return Column::Holds::keys;
+    if (role != ColumnRole::clock || !is_time_cell(table.first_row[position])) return Column::Holds::numbers;
     return parse_moment(table.first_row[position])->has_date ? Column::Holds::dates : Column::Holds::times_of_day;
 }
 
 }  // namespace
 
-Columns load_columns(Table& table, const Layout& layout, const ReadOptions& options) {
-    Columns columns;
+LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options) {
+    LoadedTable columns;
     columns.all.reserve(table.columns.size());
     std::vector<ColumnLoader> loaders;
     std::vector<TableCell> cells;
     std::size_t needed_width = 0;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         using enum TableCell::Wanted;
-        const Role role = layout.roles[i];
+        const ColumnRole role = layout.roles[i];
         const Column::Holds holds = what_it_holds(table, layout, i);
-        const bool fills_down = role != Role::label || layout.ids.empty() || std::ranges::count(layout.ids, i) > 0;
+        const bool fills_down =
+            role != ColumnRole::label || layout.ids.empty() || std::ranges::count(layout.ids, i) > 0;
         loaders.emplace_back(table, columns.all.emplace_back(Column{table.columns[i], table.title(i), role, holds}),
                              fills_down, options);
-        cells.push_back({holds == Column::Holds::keys                              ? as_text
-                         : holds == Column::Holds::numbers && role != Role::unused ? as_number
-                                                                                   : as_time});
-        if (role == Role::value && is_number_cell(table.first_row[i])) needed_width = i + 1;
+        cells.push_back({holds == Column::Holds::keys                                    ? as_text
+                         : holds == Column::Holds::numbers && role != ColumnRole::unused ? as_number
+                                                                                         : as_time});
+        if (role == ColumnRole::value && is_number_cell(table.first_row[i])) needed_width = i + 1;
     }
     while (table.next()) {
         const std::size_t line = table.line();
         if (line >= max_table_lines) table.fail_at(line, "the table is over the limit of {} lines", max_table_lines);
         const std::size_t width = table.read_columns(cells);
-        if (layout.roles[0] != Role::label && is_total(cells[0].text))
+        if (layout.roles[0] != ColumnRole::label && is_total(cells[0].text))
             table.fail_at(line, "the row is a total, not a point; remove it");
         if (width < needed_width)
             table.fail_at(line, "the row stops before its last coordinate, in column {}", needed_width);

@@ -22,7 +22,7 @@ struct Column {
     std::string name;
     /// For messages.
     std::string title;
-    Role role = Role::value;
+    ColumnRole role = ColumnRole::value;
     Holds holds = Holds::numbers;
     /// One a row; NaN for a gap. Keys and text are positions in `texts`, and dates are seconds.
     std::vector<double> values{};
@@ -33,13 +33,13 @@ struct Column {
     bool is_ambiguous = false;
 };
 
-struct Columns {
+struct LoadedTable {
     std::vector<Column> all;
     /// Of each row.
     std::vector<std::uint32_t> lines;
 };
 
-Columns load_columns(Table& table, const Layout& layout, const ReadOptions& options);
+LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options);
 
 /// The rows of a table in groups, such as its series.
 class RowGroups {

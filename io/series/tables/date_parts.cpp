@@ -8,15 +8,13 @@
 namespace sketchwarp {
 namespace {
 
-constexpr double day = 86'400;
-
 /// The seconds that one unit of a column stands for, if it is a part of a date such as its hour; else 0.
 double unit_of(const Column& column) {
-    constexpr std::array<std::pair<std::string_view, double>, 8> units{{{"year", 366 * day},
-                                                                        {"quarter", 91 * day},
-                                                                        {"month", 31 * day},
-                                                                        {"week", 7 * day},
-                                                                        {"day", day},
+    constexpr std::array<std::pair<std::string_view, double>, 8> units{{{"year", 366 * seconds_per_day},
+                                                                        {"quarter", 91 * seconds_per_day},
+                                                                        {"month", 31 * seconds_per_day},
+                                                                        {"week", 7 * seconds_per_day},
+                                                                        {"day", seconds_per_day},
                                                                         {"hour", 3600},
                                                                         {"minute", 60},
                                                                         {"second", 1}}};
@@ -38,7 +36,8 @@ void add_up(std::span<Column* const> parts) {
         double& time = sum.values[row];
         const double month = has_month ? parts[1]->values[row] : 1;
         const bool is_date = has_year && time >= 0 && time < 10'000 && month >= 1 && month <= 12;
-        time = is_date ? day * chrono::sys_days(chrono::year(int(time)) / int(month) / 1).time_since_epoch().count()
+        time = is_date ? seconds_per_day *
+                             chrono::sys_days(chrono::year(int(time)) / int(month) / 1).time_since_epoch().count()
                        : time * unit;
     }
     for (const Column* part : parts.subspan(1)) {
@@ -52,8 +51,9 @@ bool holds_dates(const Column* column) { return column->holds == Column::Holds::
 bool holds_times_of_day(const Column* column) { return column->holds == Column::Holds::times_of_day; }
 
 bool holds_whole_days(const Column* column) {
-    return holds_dates(column) &&
-           std::ranges::none_of(column->values, [](double time) { return std::abs(std::fmod(time, day)) > 0; });
+    return holds_dates(column) && std::ranges::none_of(column->values, [](double time) {
+               return std::abs(std::fmod(time, seconds_per_day)) > 0;
+           });
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ std::vector<Column*> join_date_parts(std::vector<Column*>& clocks) {
     for (Column* part : parts) {
         const double unit = unit_of(*part);
         const bool is_covered = has_moments ||
-                                (unit >= day ? has_days : has_time_of_day && !holds_times_of_day(part)) ||
+                                (unit >= seconds_per_day ? has_days : has_time_of_day && !holds_times_of_day(part)) ||
                                 (!sum.empty() && unit == unit_of(*sum.back()));
         (is_covered ? spare : sum).push_back(part);
     }

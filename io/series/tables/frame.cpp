@@ -27,7 +27,7 @@ std::string_view text_at(const FrameColumn& column, std::size_t row, std::string
     return buffer = column.holds_dates ? date_text(value) : fmt::format("{}", value);
 }
 
-class FrameTable final : public Table {
+class FrameTable final : public SeriesTable {
 public:
     explicit FrameTable(const Frame& frame) : frame_(frame), buffers_(frame.columns.size()) {
         name = frame.name;

@@ -48,7 +48,9 @@ bool has_words_above(const HeadRow& row, const HeadRow& data) {
 }
 
 bool names_a_role(std::span<const std::string> cells) {
-    const auto is_key = [](Role role) { return role == Role::clock || role == Role::id || role == Role::label; };
+    const auto is_key = [](ColumnRole role) {
+        return role == ColumnRole::clock || role == ColumnRole::id || role == ColumnRole::label;
+    };
     return std::ranges::any_of(roles_of(cells), is_key);
 }
 

@@ -14,15 +14,16 @@ namespace {
 
 class LayoutFinder {
 public:
-    LayoutFinder(const Table& table, const Collector& collector)
+    LayoutFinder(const SeriesTable& table, const Collector& collector)
         : table_(table), collector_(collector), options_(collector.options()) {}
 
     Layout find() && {
-        layout_.roles = table_.has_header && width() > 1 ? roles_of(table_.columns) : std::vector(width(), Role::value);
+        layout_.roles =
+            table_.has_header && width() > 1 ? roles_of(table_.columns) : std::vector(width(), ColumnRole::value);
         for (std::size_t column = 0; column < width(); ++column) check_against_first_cell(column);
         doubt_a_second_t();
         apply_options();
-        if (const Positions labels = layout_.with(Role::label); labels.size() > 1) {
+        if (const Positions labels = layout_.with(ColumnRole::label); labels.size() > 1) {
             fail("{}: both {} and {} are named like labels; choose with --label-column", table_.name,
                  table_.title(labels[0]), table_.title(labels[1]));
         }
@@ -31,17 +32,17 @@ public:
         const auto is_numbered = [&](std::size_t column) { return as_numbered(table_.columns[column]).has_value(); };
         layout_.is_numbered =
             table_.has_header && 2 * std::ranges::count_if(numeric, is_numbered) > std::ssize(numeric);
-        if (layout_.is_numbered && layout_.ids.empty() && !has(Role::clock) && options_.channel_columns.empty())
-            std::ranges::replace(layout_.roles, Role::channel, Role::value);
-        if (!has(Role::label)) find_text_label();
+        if (layout_.is_numbered && layout_.ids.empty() && !has(ColumnRole::clock) && options_.channel_columns.empty())
+            std::ranges::replace(layout_.roles, ColumnRole::channel, ColumnRole::value);
+        if (!has(ColumnRole::label)) find_text_label();
         layout_.row = options_.rows ? *options_.rows : is_point() ? RowIs::point : RowIs::series;
-        if (!has(Role::label)) place_label();
+        if (!has(ColumnRole::label)) place_label();
         return std::move(layout_);
     }
 
 private:
     std::size_t width() const { return table_.columns.size(); }
-    bool has(Role role) const { return layout_.first_with(role).has_value(); }
+    bool has(ColumnRole role) const { return layout_.first_with(role).has_value(); }
 
     /// An empty cell repeats the one above.
     bool repeats(std::size_t column) const {
@@ -51,14 +52,14 @@ private:
     }
 
     Positions values() const {
-        Positions columns = layout_.with(Role::value);
+        Positions columns = layout_.with(ColumnRole::value);
         std::erase_if(columns, [&](std::size_t column) { return table_.holds_text(column); });
-        return columns.empty() ? layout_.with(Role::counter) : columns;
+        return columns.empty() ? layout_.with(ColumnRole::counter) : columns;
     }
 
     bool is_sketch() const {
         const auto has_name = [&](const char* key) { return std::ranges::count(table_.columns, key, name_key) > 0; };
-        return has(Role::stroke) || (has_name("x") && has_name("y"));
+        return has(ColumnRole::stroke) || (has_name("x") && has_name("y"));
     }
 
     /// Such as acc_x and acc_y.
@@ -84,79 +85,79 @@ private:
     void check_against_first_cell(std::size_t column) {
         const std::string& name = table_.columns[column];
         const std::string& cell = table_.first_row[column];
-        Role& role = layout_.roles[column];
+        ColumnRole& role = layout_.roles[column];
         const bool may_number_channels = is_among(subject_of(name), " channel variable dimension dim ") && width() > 2;
-        if ((role == Role::channel && !is_text_cell(cell) && (is_fraction_cell(cell) || !may_number_channels)) ||
-            (role == Role::id && is_fraction_cell(cell) && name_key(name).find("id") == std::string::npos) ||
-            (role == Role::counter && is_text_cell(cell))) {
-            role = Role::value;
+        if ((role == ColumnRole::channel && !is_text_cell(cell) && (is_fraction_cell(cell) || !may_number_channels)) ||
+            (role == ColumnRole::id && is_fraction_cell(cell) && name_key(name).find("id") == std::string::npos) ||
+            (role == ColumnRole::counter && is_text_cell(cell))) {
+            role = ColumnRole::value;
         }
         // An index holds no values. Its last level is the clock, unless it is text, or the only level and numbers the
         // rows.
-        if (column < table_.index_levels && (role == Role::value || role == Role::counter)) {
+        if (column < table_.index_levels && (role == ColumnRole::value || role == ColumnRole::counter)) {
             const bool is_clock = column + 1 == table_.index_levels && (is_time_cell(cell) || is_number_cell(cell));
             const bool numbers_rows =
                 table_.index_levels == 1 && is_number_cell(cell) && !is_fraction_cell(table_.second_row[0]);
-            role = numbers_rows ? Role::unused : is_clock ? Role::clock : Role::id;
+            role = numbers_rows ? ColumnRole::unused : is_clock ? ColumnRole::clock : ColumnRole::id;
         }
         // pandas and R put the names of the rows first, under no name of their own.
         const std::string key = name_key(name);
-        if (role == Role::counter && column == 0 &&
+        if (role == ColumnRole::counter && column == 0 &&
             (is_among(key, "  unnamed0 ") || (is_among(key, " index level0 ") && !is_fraction_cell(cell))))
-            role = Role::unused;
-        if (role == Role::value && width() > 1 && is_time_cell(cell) &&
+            role = ColumnRole::unused;
+        if (role == ColumnRole::value && width() > 1 && is_time_cell(cell) &&
             (column > 0 || label_place() != LabelColumn::first))
-            role = Role::clock;
+            role = ColumnRole::clock;
     }
 
     /// Beside another clock, t is as likely a temperature.
     void doubt_a_second_t() {
-        for (const std::size_t column : layout_.with(Role::clock)) {
+        for (const std::size_t column : layout_.with(ColumnRole::clock)) {
             const std::string& name = table_.columns[column];
             if (subject_of(name) != "t" || is_text_cell(table_.first_row[column])) continue;
-            if (layout_.with(Role::clock).size() == 1 && options_.time_columns.empty()) continue;
-            if (layout_.with(Role::clock).size() > 1 || !names_only_a_clock(name))
-                layout_.roles[column] = names_only_a_clock(name) ? Role::counter : Role::value;
+            if (layout_.with(ColumnRole::clock).size() == 1 && options_.time_columns.empty()) continue;
+            if (layout_.with(ColumnRole::clock).size() > 1 || !names_only_a_clock(name))
+                layout_.roles[column] = names_only_a_clock(name) ? ColumnRole::counter : ColumnRole::value;
         }
     }
 
     /// Gives the role to the columns of these names, and takes it from all others. Nothing if the option does not
     /// apply.
-    std::optional<Positions> overrule(Role role, const std::vector<std::string>& names, std::string_view option) {
+    std::optional<Positions> overrule(ColumnRole role, const std::vector<std::string>& names, std::string_view option) {
         if (names.empty()) return std::nullopt;
         const Positions chosen = lower_case(names[0]) == "none" ? Positions() : find_names(names, table_.columns);
         if (std::ranges::count(chosen, width()) > 0) {
             if (options_.names_are_optional) return std::nullopt;
             fail("{}: {} names a column that is not among {}", table_.name, option, listed(table_.columns));
         }
-        std::ranges::replace(layout_.roles, role, Role::unused);
+        std::ranges::replace(layout_.roles, role, ColumnRole::unused);
         for (const std::size_t column : chosen) {
-            if (role != Role::id || layout_.roles[column] != Role::label) layout_.roles[column] = role;
+            if (role != ColumnRole::id || layout_.roles[column] != ColumnRole::label) layout_.roles[column] = role;
         }
         return chosen;
     }
 
     void apply_options() {
         for (const std::size_t column : find_names(options_.channels, table_.columns)) {
-            if (column < width()) layout_.roles[column] = Role::value;
+            if (column < width()) layout_.roles[column] = ColumnRole::value;
         }
-        layout_.clock_is_given = overrule(Role::clock, options_.time_columns, "--time-column").has_value();
-        overrule(Role::channel, options_.channel_columns, "--channel-column");
-        if (!options_.label_name.empty()) overrule(Role::label, {options_.label_name}, "--label-column");
-        if (refuses_labels()) std::ranges::replace(layout_.roles, Role::label, Role::unused);
-        const std::optional<Positions> ids = overrule(Role::id, options_.id_columns, "--id-column");
-        layout_.ids = ids ? *ids : layout_.with(Role::id);
+        layout_.clock_is_given = overrule(ColumnRole::clock, options_.time_columns, "--time-column").has_value();
+        overrule(ColumnRole::channel, options_.channel_columns, "--channel-column");
+        if (!options_.label_name.empty()) overrule(ColumnRole::label, {options_.label_name}, "--label-column");
+        if (refuses_labels()) std::ranges::replace(layout_.roles, ColumnRole::label, ColumnRole::unused);
+        const std::optional<Positions> ids = overrule(ColumnRole::id, options_.id_columns, "--id-column");
+        layout_.ids = ids ? *ids : layout_.with(ColumnRole::id);
     }
 
     /// Text at either end of a table without a clock is its labels, unless an option says where they are.
     void find_text_label() {
-        const Positions columns = layout_.with(Role::value);
-        if (columns.size() < 2 || has(Role::clock) || !options_.channels.empty() ||
+        const Positions columns = layout_.with(ColumnRole::value);
+        if (columns.size() < 2 || has(ColumnRole::clock) || !options_.channels.empty() ||
             (is_sketch() && !layout_.ids.empty()))
             return;
         const bool is_overruled = table_.has_header && (label_place() == LabelColumn::last || refuses_labels());
         if (table_.holds_text(columns.front()) && !is_overruled) {
-            layout_.roles[columns.front()] = Role::label;
+            layout_.roles[columns.front()] = ColumnRole::label;
         } else if (table_.holds_text(columns.back()) && !is_sketch() &&
                    label_place().value_or(LabelColumn::last) == LabelColumn::last) {
             if (table_.has_header && !label_place()) {
@@ -164,18 +165,19 @@ private:
                      table_.name, table_.title(columns.back()));
             }
             if (!label_place()) collector_.note("the last column is text, so it is read as the labels");
-            layout_.roles[columns.back()] = Role::label;
+            layout_.roles[columns.back()] = ColumnRole::label;
         }
     }
 
     bool is_point() const {
-        const auto label = layout_.first_with(Role::label);
+        const auto label = layout_.first_with(ColumnRole::label);
         const Positions& ids = layout_.ids;
-        if (is_sketch() || !options_.channels.empty() || layout_.clock_is_given || has(Role::channel)) return true;
-        if (has(Role::clock) && layout_.is_numbered && ids.empty() && (label || options_.label_column)) {
+        if (is_sketch() || !options_.channels.empty() || layout_.clock_is_given || has(ColumnRole::channel))
+            return true;
+        if (has(ColumnRole::clock) && layout_.is_numbered && ids.empty() && (label || options_.label_column)) {
             fail("{}: a row may be a point in time or a whole series; give --rows points or series", table_.name);
         }
-        if (has(Role::clock)) return true;
+        if (has(ColumnRole::clock)) return true;
 
         const auto is_source = [&](std::size_t column) { return names_a_source(table_.columns[column]); };
         const auto repeats_here = [&](std::size_t column) { return repeats(column); };
@@ -191,7 +193,7 @@ private:
 
     void place_label() {
         const std::optional<LabelColumn> place = label_place();
-        const Positions columns = layout_.with(Role::value);
+        const Positions columns = layout_.with(ColumnRole::value);
         if (layout_.row == RowIs::point && (!options_.label_column || options_.label_column_is_fallback)) return;
         if (!place && !(table_.has_header && (options_.rows || !layout_.ids.empty()))) {
             fail(
@@ -201,10 +203,10 @@ private:
         }
         if (place.value_or(LabelColumn::none) == LabelColumn::none) return;
         if (columns.size() < 2) fail("{}: has no column of values beside its labels", table_.name);
-        layout_.roles[place == LabelColumn::first ? columns.front() : columns.back()] = Role::label;
+        layout_.roles[place == LabelColumn::first ? columns.front() : columns.back()] = ColumnRole::label;
     }
 
-    const Table& table_;
+    const SeriesTable& table_;
     const Collector& collector_;
     const ReadOptions& options_;
     Layout layout_;
@@ -212,7 +214,7 @@ private:
 
 }  // namespace
 
-Positions Layout::with(Role role) const {
+Positions Layout::with(ColumnRole role) const {
     Positions columns;
     for (std::size_t column = 0; column < roles.size(); ++column) {
         if (roles[column] == role) columns.push_back(column);
@@ -220,7 +222,7 @@ Positions Layout::with(Role role) const {
     return columns;
 }
 
-std::optional<std::size_t> Layout::first_with(Role role) const {
+std::optional<std::size_t> Layout::first_with(ColumnRole role) const {
     const auto found = std::ranges::find(roles, role);
     return found == roles.end() ? std::nullopt : std::optional<std::size_t>(found - roles.begin());
 }
@@ -245,19 +247,21 @@ Positions find_names(std::span<const std::string> given, std::span<const std::st
     return positions;
 }
 
-Layout find_layout(const Table& table, const Collector& collector) { return LayoutFinder(table, collector).find(); }
+Layout find_layout(const SeriesTable& table, const Collector& collector) {
+    return LayoutFinder(table, collector).find();
+}
 
-void account_for_keys(const Table& table, const Layout& layout, Collector& collector) {
+void account_for_keys(const SeriesTable& table, const Layout& layout, Collector& collector) {
     for (const std::size_t column : layout.ids) collector.account_for(table.title(column), "id");
-    for (const auto& [role, use] : {std::pair(Role::label, "label"),
-                                    {Role::channel, "names the channels"},
-                                    {Role::stroke, "strokes"},
-                                    {Role::unused, "left out"}}) {
+    for (const auto& [role, use] : {std::pair(ColumnRole::label, "label"),
+                                    {ColumnRole::channel, "names the channels"},
+                                    {ColumnRole::stroke, "strokes"},
+                                    {ColumnRole::unused, "left out"}}) {
         for (const std::size_t column : layout.with(role)) collector.account_for(table.title(column), use);
     }
 }
 
-void read_series(Table& table, Collector& collector) {
+void read_series(SeriesTable& table, Collector& collector) {
     const Layout layout = find_layout(table, collector);
     (layout.row == RowIs::point ? read_point_rows : read_series_rows)(table, layout, collector);
 }

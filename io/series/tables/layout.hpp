@@ -12,13 +12,11 @@
 
 namespace sketchwarp {
 
-using Positions = std::vector<std::size_t>;
-
 struct Layout {
-    Positions with(Role role) const;
-    std::optional<std::size_t> first_with(Role role) const;
+    Positions with(ColumnRole role) const;
+    std::optional<std::size_t> first_with(ColumnRole role) const;
 
-    std::vector<Role> roles;
+    std::vector<ColumnRole> roles;
     /// The columns that together tell the series apart. The user may name the label among them.
     Positions ids;
     RowIs row = RowIs::point;
@@ -34,12 +32,12 @@ Positions find_names(std::span<const std::string> given, std::span<const std::st
 
 /// Goes by the options, the header and the first two rows. Where they leave doubt, it throws an Error that names an
 /// option.
-Layout find_layout(const Table& table, const Collector& collector);
+Layout find_layout(const SeriesTable& table, const Collector& collector);
 
 /// Records, for the user, the columns that hold no values and why.
-void account_for_keys(const Table& table, const Layout& layout, Collector& collector);
+void account_for_keys(const SeriesTable& table, const Layout& layout, Collector& collector);
 
-void read_series_rows(Table& table, const Layout& layout, Collector& collector);
-void read_point_rows(Table& table, const Layout& layout, Collector& collector);
+void read_series_rows(SeriesTable& table, const Layout& layout, Collector& collector);
+void read_point_rows(SeriesTable& table, const Layout& layout, Collector& collector);
 
 }  // namespace sketchwarp

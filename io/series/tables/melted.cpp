@@ -29,7 +29,7 @@ std::vector<Column> empty_channels(const Points& melted, const Column& names, st
 
 }  // namespace
 
-Points unmelt(const Points& melted, const Column& names, const RowGroups& tracks, const Table& table) {
+Points unmelt(const Points& melted, const Column& names, const RowGroups& tracks, const SeriesTable& table) {
     std::vector<std::size_t> series_of_row(melted.lines.size());
     for (std::size_t series = 0; series < melted.series.size(); ++series) {
         for (const RowNumber row : melted.series[series]) series_of_row[row] = series;

@@ -55,19 +55,20 @@ bool is_id_subject(std::string_view subject) {
            (ends_in_id && is_among(subject, subjects_of_ids));
 }
 
-Role role_of(std::string_view name) {
+ColumnRole role_of(std::string_view name) {
     const std::vector<std::string> words = words_of(name);
     const std::string subject = subject_of(name);
-    if (words.empty() || is_among(name_key(name), " unnamed0 level0 ")) return Role::counter;
-    if (is_among(subject, stroke_subjects)) return Role::stroke;
-    if (is_among(subject, label_subjects) || has_word(name, " label labels class category ")) return Role::label;
-    if (is_among(subject, clock_subjects)) return Role::clock;
-    if (is_among(name_key(name), " rowid entryid ")) return Role::counter;
+    if (words.empty() || is_among(name_key(name), " unnamed0 level0 ")) return ColumnRole::counter;
+    if (is_among(subject, stroke_subjects)) return ColumnRole::stroke;
+    if (is_among(subject, label_subjects) || has_word(name, " label labels class category ")) return ColumnRole::label;
+    if (is_among(subject, clock_subjects)) return ColumnRole::clock;
+    if (is_among(name_key(name), " rowid entryid ")) return ColumnRole::counter;
     const bool says_id = has_word(name, id_words);
-    if (is_among(subject, says_id ? " channel variable dimension dim " : channel_subjects)) return Role::channel;
-    if (says_id || is_id_subject(subject)) return Role::id;
-    if (has_word(name, clock_words) || std::ranges::any_of(words, is_word_for_time)) return Role::clock;
-    return is_among(subject, counter_subjects) || is_among(words.back(), counter_words) ? Role::counter : Role::value;
+    if (is_among(subject, says_id ? " channel variable dimension dim " : channel_subjects)) return ColumnRole::channel;
+    if (says_id || is_id_subject(subject)) return ColumnRole::id;
+    if (has_word(name, clock_words) || std::ranges::any_of(words, is_word_for_time)) return ColumnRole::clock;
+    return is_among(subject, counter_subjects) || is_among(words.back(), counter_words) ? ColumnRole::counter
+                                                                                        : ColumnRole::value;
 }
 
 }  // namespace
@@ -109,17 +110,17 @@ std::optional<NumberedName> as_numbered(std::string_view name) {
     return NumberedName{name_key(stem), static_cast<double>(*number)};
 }
 
-std::vector<Role> roles_of(std::span<const std::string> names) {
+std::vector<ColumnRole> roles_of(std::span<const std::string> names) {
     std::vector<std::optional<NumberedName>> numbered(names.size());
     std::ranges::transform(names, numbered.begin(), as_numbered);
     std::map<std::string, std::size_t> stems;
     for (const auto& name : numbered) {
         if (name) ++stems[name->stem];
     }
-    std::vector<Role> roles;
+    std::vector<ColumnRole> roles;
     for (std::size_t column = 0; const auto& name : numbered) {
         const std::size_t alike = name ? stems[name->stem] : 0;
-        roles.push_back(alike > 1 && 2 * alike >= names.size() ? Role::value : role_of(names[column]));
+        roles.push_back(alike > 1 && 2 * alike >= names.size() ? ColumnRole::value : role_of(names[column]));
         ++column;
     }
     return roles;

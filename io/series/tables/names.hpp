@@ -9,7 +9,7 @@
 
 namespace sketchwarp {
 
-enum class Role {
+enum class ColumnRole {
     value,
     clock,
     id,
@@ -40,7 +40,7 @@ struct NumberedName {
 std::optional<NumberedName> as_numbered(std::string_view name);
 
 /// Going by the names alone. Where half of them are numbered alike, as time_1 and time_2 are, those hold values.
-std::vector<Role> roles_of(std::span<const std::string> names);
+std::vector<ColumnRole> roles_of(std::span<const std::string> names);
 
 /// Whether the name of an id speaks of who or what was recorded, so that several series may share it.
 bool names_a_source(std::string_view name);

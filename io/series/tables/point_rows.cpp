@@ -27,7 +27,7 @@ bool only_counts(const Column& clock, std::span<const RowNumber> rows) {
 
 class PointRowReader {
 public:
-    PointRowReader(Table& table, const Layout& layout, Collector& collector)
+    PointRowReader(SeriesTable& table, const Layout& layout, Collector& collector)
         : table_(table),
           layout_(layout),
           collector_(collector),
@@ -38,7 +38,7 @@ public:
         account_for_keys(table_, layout_, collector_);
         std::vector<const Column*> keys = keys_of_series();
         Points points{{}, std::nullopt, {}, RowGroups(columns_.lines.size(), keys)};
-        const Column* names = with(Role::channel);
+        const Column* names = with(ColumnRole::channel);
         if (names != nullptr && !points.series.vary(names->values)) names = nullptr;
         name_series(points.series);
         ChannelChoice choice(table_, points.series, collector_);
@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    const Column* with(Role role) const {
+    const Column* with(ColumnRole role) const {
         const auto column = layout_.first_with(role);
         return column ? &columns_.all[*column] : nullptr;
     }
@@ -70,10 +70,10 @@ private:
     std::vector<const Column*> keys_of_series() {
         std::vector<const Column*> keys;
         for (const std::size_t column : layout_.ids) keys.push_back(&columns_.all[column]);
-        const Column* label = with(Role::label);
+        const Column* label = with(ColumnRole::label);
         if (!keys.empty() || label == nullptr) return keys;
         collector_.note("there is no id column, so a series ends where the label changes");
-        if (with(Role::channel) != nullptr) return {label};
+        if (with(ColumnRole::channel) != nullptr) return {label};
         runs_.values.resize(label->values.size());
         for (std::size_t row = 1; row < runs_.values.size(); ++row)
             runs_.values[row] = runs_.values[row - 1] + (label->values[row] == label->values[row - 1] ? 0 : 1);
@@ -90,7 +90,7 @@ private:
         const auto enough = std::ranges::find(ids, series.size(),
                                               [&](std::size_t id) { return columns_.all[id].texts.names().size(); });
         if (enough != ids.end()) ids = {*enough};
-        const Column* label = with(Role::label);
+        const Column* label = with(ColumnRole::label);
         for (std::size_t i = 0; i < series.size(); ++i) {
             auto& [id, known] = ids_and_labels_.emplace_back();
             for (const std::size_t column : ids)
@@ -147,7 +147,7 @@ private:
             if (!table_.has_header && table_.columns.size() > 1) collector_.account_for(column.title, "channels");
         }
         const Positions order = collector_.name_channels(channels);
-        const Column* strokes = record_.kind == Dataset::Kind::sketches ? with(Role::stroke) : nullptr;
+        const Column* strokes = record_.kind == Dataset::Kind::sketches ? with(ColumnRole::stroke) : nullptr;
         if (strokes != nullptr && !strokes->fault.empty()) throw Error(strokes->fault);
         record_.dimensions = order.size();
         for (std::size_t i = 0; i < points.series.size() && !collector_.full(); ++i) {
@@ -172,11 +172,11 @@ private:
         }
     }
 
-    Table& table_;
+    SeriesTable& table_;
     const Layout& layout_;
     Collector& collector_;
     const ReadOptions& options_;
-    Columns columns_;
+    LoadedTable columns_;
     /// A number for each run of rows with one label.
     Column runs_;
     std::vector<std::pair<std::string, std::string>> ids_and_labels_;
@@ -186,7 +186,7 @@ private:
 
 }  // namespace
 
-void read_point_rows(Table& table, const Layout& layout, Collector& collector) {
+void read_point_rows(SeriesTable& table, const Layout& layout, Collector& collector) {
     PointRowReader(table, layout, collector).read();
 }
 

@@ -13,8 +13,8 @@ namespace {
 
 class SeriesRowReader {
 public:
-    SeriesRowReader(Table& table, const Layout& layout, Collector& collector)
-        : table_(table), layout_(layout), collector_(collector), label_(layout.first_with(Role::label)) {
+    SeriesRowReader(SeriesTable& table, const Layout& layout, Collector& collector)
+        : table_(table), layout_(layout), collector_(collector), label_(layout.first_with(ColumnRole::label)) {
         if (label_) label_place_ = label_ == 0U ? LabelColumn::first : LabelColumn::last;
         if (table.has_header || !layout.ids.empty()) choose_columns();
     }
@@ -35,11 +35,11 @@ private:
     void choose_columns() {
         account_for_keys(table_, layout_, collector_);
         for (std::size_t column = 0; column < table_.columns.size(); ++column) {
-            const Role role = layout_.roles[column];
-            if (role != Role::value && role != Role::counter && role != Role::clock) continue;
+            const ColumnRole role = layout_.roles[column];
+            if (role != ColumnRole::value && role != ColumnRole::counter && role != ColumnRole::clock) continue;
             const std::string& name = table_.columns[column];
             const bool is_spare = table_.holds_text(column) || (name.empty() && table_.first_row[column].empty()) ||
-                                  role == Role::clock || (role == Role::counter && column == 0);
+                                  role == ColumnRole::clock || (role == ColumnRole::counter && column == 0);
             const bool is_point = layout_.is_numbered ? as_numbered(name).has_value() : !is_spare;
             is_point ? values_.push_back(column)
                      : collector_.account_for(table_.title(column), "left out, as no point of a series");
@@ -158,7 +158,7 @@ private:
         collector_.note(cause);
     }
 
-    Table& table_;
+    SeriesTable& table_;
     const Layout& layout_;
     Collector& collector_;
     std::optional<std::size_t> label_;
@@ -182,7 +182,7 @@ private:
 
 }  // namespace
 
-void read_series_rows(Table& table, const Layout& layout, Collector& collector) {
+void read_series_rows(SeriesTable& table, const Layout& layout, Collector& collector) {
     SeriesRowReader(table, layout, collector).read();
 }
 

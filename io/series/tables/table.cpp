@@ -24,15 +24,15 @@ bool is_total(std::string_view cell) {
            lower_case(cell.substr(0, cell.find(':'))) == "total";
 }
 
-bool Table::holds_text(std::size_t column) const {
+bool SeriesTable::holds_text(std::size_t column) const {
     return is_text_cell(first_row[column]) && !(has_header && is_number_cell(second_row[column]));
 }
 
-std::string Table::title(std::size_t column) const {
+std::string SeriesTable::title(std::size_t column) const {
     return has_header && !columns[column].empty() ? excerpt(columns[column]) : std::to_string(column + 1);
 }
 
-std::size_t Table::read_columns(std::vector<TableCell>& cells) {
+std::size_t SeriesTable::read_columns(std::vector<TableCell>& cells) {
     const std::size_t width = read_cells(cells);
     for (; cells.size() > columns.size(); cells.pop_back()) {
         if (cells.back().text.empty() && std::isnan(cells.back().number)) continue;

@@ -23,9 +23,9 @@ bool is_text_cell(std::string_view cell);
 bool is_total(std::string_view cell);
 
 /// Streams the rows of data, which come after any title and header.
-class Table {
+class SeriesTable {
 public:
-    virtual ~Table() = default;
+    virtual ~SeriesTable() = default;
 
     virtual bool next() = 0;
     /// Of the current row: its line in the file, or its position in the frame.
@@ -65,6 +65,6 @@ public:
 };
 
 /// Hands the table's series to the collector. docs/tables.md states the rules.
-void read_series(Table& table, Collector& collector);
+void read_series(SeriesTable& table, Collector& collector);
 
 }  // namespace sketchwarp

@@ -6,9 +6,9 @@
 namespace sketchwarp {
 namespace {
 
-class TextTable final : public Table {
+class FileTable final : public SeriesTable {
 public:
-    TextTable(LineReader& lines, const Collector& collector) : lines_(lines), reader_(lines) {
+    FileTable(LineReader& lines, const Collector& collector) : lines_(lines), reader_(lines) {
         TableHead head = read_table_head(lines, reader_.dialect(), collector);
         name = lines.name();
         has_header = !head.header.empty();
@@ -72,7 +72,7 @@ private:
 }  // namespace
 
 void read_table(LineReader& lines, Collector& collector) {
-    TextTable table(lines, collector);
+    FileTable table(lines, collector);
     read_series(table, collector);
     table.finish();
 }

@@ -1,4 +1,4 @@
-#include "io/series/channels.hpp"
+#include "io/series/runs.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -18,14 +18,14 @@ void interleave(std::span<const double> runs, std::size_t dimensions, Record& re
     }
 }
 
-void Channels::add_value(std::string_view text) {
+void RunGatherer::add_value(std::string_view text) {
     text = trim(text);
     const auto value = parse_double(text);
     if (!value && !is_missing_value(text)) lines_.fail("{} is not a number", excerpt(text));
     runs_.push_back(value.value_or(NAN));
 }
 
-void Channels::add_list(std::string_view text) {
+void RunGatherer::add_list(std::string_view text) {
     const std::size_t before = runs_.size();
     if (!append_plain_numbers(text, ',', '.', runs_)) {
         runs_.resize(before);
@@ -34,7 +34,7 @@ void Channels::add_list(std::string_view text) {
     end_dimension();
 }
 
-void Channels::end_dimension() {
+void RunGatherer::end_dimension() {
     const std::size_t length = runs_.size() - dimensions_ * length_;
     if (dimensions_ > 0 && length != length_) {
         lines_.fail("dimension {} has {} values, but dimension 0 has {}", dimensions_, length, length_);
@@ -43,7 +43,7 @@ void Channels::end_dimension() {
     ++dimensions_;
 }
 
-std::size_t Channels::move_into(Record& record) {
+std::size_t RunGatherer::move_into(Record& record) {
     if (runs_.empty()) lines_.fail("the series has no values");
     interleave(runs_, dimensions_, record);
     record.line = lines_.number();

@@ -15,9 +15,9 @@ namespace sketchwarp {
 void interleave(std::span<const double> runs, std::size_t dimensions, Record& record);
 
 /// Gathers the dimensions of one series from text. Errors name the current line.
-class Channels {
+class RunGatherer {
 public:
-    explicit Channels(const LineReader& lines) : lines_(lines) {}
+    explicit RunGatherer(const LineReader& lines) : lines_(lines) {}
 
     /// Adds one value to the current dimension: a number, or a mark of a missing one.
     void add_value(std::string_view text);
