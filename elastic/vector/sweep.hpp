@@ -13,7 +13,8 @@
 
 namespace sketchwarp::SKETCHWARP_ISA {
 
-template <class Rule, class Costs>
+/// Without `HeedsFence`, which costs a branch in each column, the job must have no fence.
+template <class Rule, class Costs, bool HeedsFence = true>
 class BlockSweeper {
     static_assert(is_prunable<Rule>);
     static_assert(Rule::traits.fixed_steps, "a fence closes a cell by its cost");
@@ -81,7 +82,7 @@ private:
         while (j < end) {
             V costs[Rows];
             query.costs_to(values, costs);
-            if (job_.fence != nullptr) {
+            if (HeedsFence && job_.fence != nullptr) {
                 unrolled<Rows>(
                     [&](std::size_t r) { costs[r] = xsimd::max(costs[r], V::load_aligned(fence - r * lanes)); });
                 fence += lanes;

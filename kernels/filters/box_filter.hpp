@@ -26,12 +26,11 @@
 // min(Y, (1 - t) X + t Y). It holds where paths start. If it holds for the edge by which the path comes in, then:
 //
 //  - By the top edge, it has paid at least min(A, B), and now crosses w rows for w c. That makes at least E.
-//  - By the left edge at s, it has paid at least min(C, (1 - s) A + s C). It now crosses a share 1 - s of the rows and
-//  t of
-//    the columns, for at least max(1 - s, t) w c. We know that w c >= E - A and w c >= E - C. If C <= A, it has paid at
-//    least C + t w c, which is enough. Otherwise it has paid at least C - (1 - s) (C - A) + max(1 - s, t) w c. Now if
-//    E >= C, then w c >= (C - A) + (E - C), so that is at least C + t (E - C). If E < C, it is at least
-//    s C + (1 - s) (A + w c) >= E.
+//  - By the left edge at s, it has paid at least min(C, (1 - s) A + s C). It now crosses a share 1 - s of the rows
+//    and t of the columns, for at least max(1 - s, t) w c. We know that w c >= E - A and w c >= E - C.
+//      If C <= A, it has now paid at least C + t w c >= C + t (E - C).
+//      If A < C <= E, it had paid C - (1 - s) (C - A), and w c >= (C - A) + (E - C). That too makes C + t (E - C).
+//      If A < C and E < C, it has paid at least s C + (1 - s) (A + w c) >= E.
 //
 // The whole path leaves the last tile at t = 1, so it has paid at least that tile's V.
 #pragma once

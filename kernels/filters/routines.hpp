@@ -15,7 +15,7 @@ struct Gain {
 };
 
 struct FilterRoutines {
-    /// Between boxes. Bytes do not serve the squared cost.
+    /// Between boxes. They take no fence, and bytes do not serve the squared cost.
     BlockOutcome (*sweep_narrow_boxes)(const BlockJob<std::uint8_t>&);
     BlockOutcome (*sweep_boxes)(const BlockJob<std::uint16_t>&);
 

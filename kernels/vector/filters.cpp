@@ -23,7 +23,7 @@ BlockOutcome with_narrow_cost(const Recurrence& recurrence, auto use) {
 template <class T>
 BlockOutcome sweep_boxes(const BlockJob<T>& job) {
     return with_narrow_cost<T>(job.recurrence, [&]<class Point>(Point) {
-        return BlockSweeper<rules::Dtw, BoxCosts<T, Point>>({}, job).run();
+        return BlockSweeper<rules::Dtw, BoxCosts<T, Point>, false>({}, job).run();
     });
 }
 
