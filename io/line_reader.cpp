@@ -13,8 +13,7 @@ constexpr std::size_t bytes_a_read = 1 << 16;
 
 }  // namespace
 
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 40;
+std::string excerpt(std::string_view text, std::size_t longest) {
     if (text.size() <= longest) return fmt::format("'{}'", text);
     std::size_t cut = longest;
     while (cut > 0 && (text[cut] & 0xc0) == 0x80) --cut;  // Not within a UTF-8 character.

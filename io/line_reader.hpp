@@ -12,7 +12,7 @@
 namespace sketchwarp {
 
 /// Users' text for a message: in quotes, and cut short if it is long.
-std::string excerpt(std::string_view text);
+std::string excerpt(std::string_view text, std::size_t longest = 40);
 
 /// Streams UTF-8 text as lines, without a byte-order mark or line ends (LF, CRLF or CR).
 class LineReader {

@@ -118,10 +118,11 @@ Positions Collector::name_channels(const std::vector<Channel>& channels) {
     const auto is_nameless = [](const Channel& channel) { return channel.name.empty(); };
     named_channels_ =
         !std::ranges::all_of(channels, is_nameless) && options_.dimensions.value_or(channels.size()) == channels.size();
-    if (named_channels_ && !input_.channels.empty()) {
+    // Channels that the user named are in that order in every file, whatever their units.
+    if (named_channels_ && !input_.channels.empty() && options_.channels.empty()) {
         Positions kept = pair_channels(input_, channels, name_, options_.notes);
         for (std::size_t i = 0; kept.size() < channels.size() && i < channels.size(); ++i) {
-            if (std::ranges::count(kept, i) == 0) account_for(excerpt(channels[i].name), constant_column);
+            if (std::ranges::count(kept, i) == 0) account_for(quoted_name(channels[i].name), constant_column);
         }
         return kept;
     }
@@ -146,7 +147,7 @@ Positions Collector::name_points(const std::vector<std::string>& names) {
     if (std::ranges::equal(sorted, earlier, {}, key_of, earlier_key_of)) {
         for (std::size_t i = 0; i < sorted.size(); ++i) order[earlier[i]] = sorted[i];
     }
-    account_for(excerpt(names[order.front()]) + " to " + excerpt(names[order.back()]), point_columns);
+    account_for(quoted_name(names[order.front()]) + " to " + quoted_name(names[order.back()]), point_columns);
     return order;
 }
 
@@ -192,7 +193,8 @@ void Collector::settle_gaps(Record& record, std::size_t dimensions) {
     if (gap == values.end()) return;
     if (options_.missing == Missing::refuse) {
         const std::size_t place = gap - values.begin();
-        const std::string channel = named_channels_ ? " of " + excerpt(input_.channels[place % dimensions].name) : "";
+        const std::string channel =
+            named_channels_ ? " of " + quoted_name(input_.channels[place % dimensions].name) : "";
         refuse(record,
                fmt::format("has {} at position {}{}; --missing interpolate would fill it",
                            std::isnan(*gap) ? "a NaN or a missing value" : "an infinity", place / dimensions, channel),

@@ -43,9 +43,11 @@ Dataset with_dimensions(const Dataset& all, std::span<const std::size_t> kept) {
 
 }  // namespace
 
+std::string quoted_name(std::string_view name) { return excerpt(name, 120); }
+
 std::string listed(std::span<const std::string> names) {
     std::string text;
-    for (const std::string& name : names) text += (text.empty() ? "" : ", ") + excerpt(name);
+    for (const std::string& name : names) text += (text.empty() ? "" : ", ") + quoted_name(name);
     return text;
 }
 
@@ -94,7 +96,7 @@ void keep_channels(Input& input, std::span<const std::size_t> kept) {
     const std::set stay(kept.begin(), kept.end());
     for (std::size_t channel = 0; channel < input.channels.size(); ++channel) {
         if (!stay.contains(channel))
-            input.other_columns[std::string(constant_column)].insert(excerpt(input.channels[channel].name));
+            input.other_columns[std::string(constant_column)].insert(quoted_name(input.channels[channel].name));
     }
     input.channels = std::move(channels);
 }
@@ -115,7 +117,12 @@ void pair_channels(Input& references, Input& queries, const Notes& notes) {
         for (std::size_t i = 0; i < queries.channels.size(); ++i)
             queries.channels[i].varies = references.channels[i].varies;
     } else if (references.dataset.dimensions() == queries.dataset.dimensions()) {
-        return;  // What is constant in a table may well vary in the input that has no names.
+        // What is constant in a table may well vary in the input that has no names.
+        const Input& named = references.channels.empty() ? queries : references;
+        if (notes && named.channels.size() > 1 && named.formats.contains("table"))
+            notes(fmt::format("{}: the other input has no names of channels, so they are paired by position",
+                              named.name));
+        return;
     }
     drop_constant_channels(references);
     drop_constant_channels(queries);

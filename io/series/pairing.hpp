@@ -15,6 +15,9 @@ namespace sketchwarp {
 inline constexpr std::string_view point_columns = "a row is a series, of the points";
 inline constexpr std::string_view constant_column = "left out, as constant within each series";
 
+/// A column's name for a message. It is cut only if it is very long, so that the user can copy it into an option.
+std::string quoted_name(std::string_view name);
+
 /// The names in quotes, with commas between them.
 std::string listed(std::span<const std::string> names);
 

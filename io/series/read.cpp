@@ -98,7 +98,7 @@ std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
         if (path.filename().string().ends_with(".labels.txt")) continue;
         (has_data_name(path) && !fs::is_directory(path) && !is_prose(path) ? files : others).push_back(path);
     }
-    if (files.empty()) fail("{}: the folder holds no data files", folder.string());
+    if (files.empty()) fail("{}: the folder holds no data files (its subfolders are not read)", folder.string());
     refuse_mixed_splits(folder, files);
     if (notes && !others.empty()) {
         const std::string more = others.size() > 1 ? fmt::format(" and {} more", others.size() - 1) : "";

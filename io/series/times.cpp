@@ -214,11 +214,12 @@ std::vector<double> TimeColumn::take() && {
     return std::move(readings_[std::ranges::find(possible_, true) - possible_.begin()]);
 }
 
-std::optional<std::uint32_t> sort_by_time(std::span<std::uint32_t> rows, std::span<const double> times, bool wraps) {
+std::optional<std::uint32_t> sort_by_time(std::span<std::uint32_t> rows, std::span<const double> times,
+                                          ClockKind kind) {
     const auto time_of = [&](std::uint32_t row) { return times[row]; };
     const auto first_fall = std::ranges::is_sorted_until(rows, {}, time_of);
     if (first_fall == rows.end()) return std::nullopt;
-    if (wraps) return *first_fall;
+    if (kind == ClockKind::cyclic) return *first_fall;
     if (std::ranges::is_sorted(rows, std::greater(), time_of)) {
         std::ranges::reverse(rows);
         return std::nullopt;
@@ -239,7 +240,10 @@ std::optional<std::uint32_t> sort_by_time(std::span<std::uint32_t> rows, std::sp
     }
     // A seam joins rows that were not neighbours. Shuffled, late or swapped rows make at most three for each turn of
     // the clock, whereas a restart makes one for nearly every row after it.
-    if (seams > 3 * std::min(rises, falls) + 1) return *first_fall;
+    if (kind != ClockKind::named && seams > 3 * std::min(rises, falls) + 1) return *first_fall;
+    // A restart that stays below the first time leaves two stretches that sorting would only swap.
+    const bool are_stretches = first_fall - rows.begin() > 1 && rows.end() - first_fall > 1;
+    if (kind == ClockKind::relative && falls == 1 && seams == 1 && are_stretches) return *first_fall;
     for (std::uint32_t& place : places) place = rows[place];
     std::ranges::copy(places, rows.begin());
     return std::nullopt;

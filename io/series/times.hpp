@@ -53,9 +53,20 @@ private:
     bool has_several_ = false;
 };
 
+/// What is known of a clock, which decides how readily its running backwards is taken for a restart.
+enum class ClockKind {
+    /// Like times of day, it comes round again, so any step back may be a new round.
+    cyclic,
+    /// Like the milliseconds since a device started, it may start again from anywhere.
+    relative,
+    /// Like dates, it never starts again, but two recordings may overlap in time.
+    absolute,
+    /// The user vouches for it, so only a time that comes again is suspect.
+    named,
+};
+
 /// Puts the rows in the order of their times; rows of one time keep their order. Where the clock seems to start again,
-/// so that sorting would weave two recordings together, it returns the first row after the restart and sorts nothing.
-/// A clock that `wraps`, as times of day do at midnight, is taken to restart whenever it runs backwards.
-std::optional<std::uint32_t> sort_by_time(std::span<std::uint32_t> rows, std::span<const double> times, bool wraps);
+/// so that sorting would mix two recordings, it returns the first row after the restart and sorts nothing.
+std::optional<std::uint32_t> sort_by_time(std::span<std::uint32_t> rows, std::span<const double> times, ClockKind kind);
 
 }  // namespace sketchwarp

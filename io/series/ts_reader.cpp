@@ -138,8 +138,10 @@ private:
         const std::vector<double> times = std::move(column).take();
         std::vector<std::uint32_t> order(times.size());
         std::iota(order.begin(), order.end(), 0);
-        const bool wraps = is_time_cell(first_times_[0]) && !parse_moment(first_times_[0])->has_date;
-        if (const auto restart = sort_by_time(order, times, wraps))
+        ClockKind kind = ClockKind::relative;
+        if (is_time_cell(first_times_[0]))
+            kind = parse_moment(first_times_[0])->has_date ? ClockKind::absolute : ClockKind::cyclic;
+        if (const auto restart = sort_by_time(order, times, kind))
             lines_.fail("the clock seems to start again at {}; {}", excerpt(first_times_[*restart]), way_out);
         const std::vector<double> values = std::exchange(record_.values, {});
         record_.times.clear();

@@ -16,11 +16,11 @@ namespace {
 DataSource source_of(nb::handle source) {
     using ColumnParts =
         std::tuple<std::string, std::optional<In<double>>, std::optional<In<std::int64_t>>, Texts, bool>;
-    using FrameParts = std::tuple<std::string, std::size_t, std::vector<ColumnParts>, std::size_t>;
+    using FrameParts = std::tuple<std::string, std::size_t, std::vector<ColumnParts>, std::size_t, bool>;
     if (!nb::isinstance<nb::list>(source)) return nb::cast<std::filesystem::path>(source);
     std::vector<Frame> frames;
-    for (auto& [name, rows, columns, index_levels] : nb::cast<std::vector<FrameParts>>(source, false)) {
-        Frame& frame = frames.emplace_back(Frame{name, rows, {}, index_levels});
+    for (auto& [name, rows, columns, index_levels, is_like_array] : nb::cast<std::vector<FrameParts>>(source, false)) {
+        Frame& frame = frames.emplace_back(Frame{name, rows, {}, index_levels, is_like_array});
         for (auto& [title, reals, integers, texts, holds_dates] : columns) {
             FrameColumn column{.name = title, .texts = std::move(texts), .holds_dates = holds_dates};
             if (reals) column.reals = span_of(*reals);

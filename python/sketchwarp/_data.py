@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import STATE_VERSION, Floats, Integers, as_count, as_floats, names_of, require_known_state, warn_of
-from ._frames import as_frame, is_frame, options_for_many, options_for_one
+from ._frames import as_frame, has_dated_index, is_frame, options_for_many, options_for_one, points_of
 from ._native import Error
 
 
@@ -33,7 +33,9 @@ Collection: TypeAlias = "Dataset | NDArray[Any] | Iterable[Series]"
 Axes: TypeAlias = str | Sequence[str] | None
 
 
-def as_series(series: Series, what: str) -> Floats:
+def as_series(series: Any, what: str) -> Floats:
+    if type(series) is not np.ndarray and has_dated_index(series):
+        return points_of(series.to_frame("value"), what, 1)
     points = as_floats(series.points if type(series) is Sketch else series, what)
     if not 1 <= points.ndim <= 2:
         hint = "; to pass one series where many are expected, put it in a list" if points.ndim == 0 else ""
@@ -106,11 +108,11 @@ def _from_frames(frames: list["_native.Frame"], options: _native.ReadOptions, li
 def _from_list_of_frames(items: list[Any], like: "Dataset | None") -> "Dataset":
     if not all(map(is_frame, items)):
         raise Error("the list has both data frames and other series, whose channels have no names to be paired by")
-    read = _from_frames([as_frame(item, f"frame {i}") for i, item in enumerate(items)], options_for_one(), like)
+    read = _from_frames(
+        [as_frame(item, f"frame {i}", like_array=True) for i, item in enumerate(items)], options_for_one(), like
+    )
     if len(read) != len(items):
         raise Error(f"the {len(items)} frames hold {len(read)} series, by their ids; pass them as one frame")
-    # Like an array, a frame of x and y is no sketch.
-    read._native = _native.make_dataset(read._native.points(), read.lengths, None)
     return read
 
 
@@ -166,7 +168,8 @@ class Dataset:
         self._native: _native.Dataset = given._native
         if labels is not None:
             self._has_course_numbers &= np.array_equal(labels, self.labels)
-            self.labels = np.array(self._in_order_of_ids(labels))
+            self._require_order_of_ids(labels)
+            self.labels = np.array(labels)
             if self.labels.shape != (len(self),):
                 raise Error(f"there are {len(self)} series, but the labels have the shape {self.labels.shape}")
 
@@ -186,15 +189,16 @@ class Dataset:
         dataset._has_course_numbers = has_course_numbers
         return dataset
 
-    def _in_order_of_ids(self, labels: Any) -> Any:
-        """A pandas Series that is indexed by the ids, as `groupby` makes, need not be in the order of the series."""
-        if self.ids is None or not hasattr(labels, "iloc") or labels.index.names == [None]:
-            return labels
-        keys = ("/".join(names_of(key if isinstance(key, tuple) else [key])) for key in labels.index)
-        positions = {key: position for position, key in enumerate(keys)}
-        if len(labels) != len(self) or positions.keys() != set(self.ids):
-            raise Error("the index of the labels does not hold the ids of the series; pass an array, in their order")
-        return labels.iloc[[positions[key] for key in self.ids]]
+    def _require_order_of_ids(self, labels: Any) -> None:
+        """Labels go by position, here as in scikit-learn. Those that `groupby` made are sorted by id instead."""
+        if self.ids is None or not hasattr(labels, "iloc") or labels.index.names == [None] or len(labels) != len(self):
+            return
+        keys = ["/".join(names_of(key if isinstance(key, tuple) else [key])) for key in labels.index]
+        if keys != self.ids.tolist():
+            raise Error(
+                "the index of the labels is not the ids of the series, in the order in which they first appear; "
+                "make the labels with groupby(..., sort=False), or pass an array in that order"
+            )
 
     def _names(self) -> dict[str, Any]:
         """What a table said of the whole data set."""
@@ -210,6 +214,11 @@ class Dataset:
         lengths = self._native.lengths()
         lengths.flags.writeable = False
         return lengths
+
+    @property
+    def shape(self) -> tuple[int]:
+        """With it, scikit-learn splits a data set into data sets, which keep their ids and channels."""
+        return (len(self),)
 
     @property
     def dimensions(self) -> int:

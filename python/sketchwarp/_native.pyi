@@ -37,7 +37,7 @@ def gather(arrays: list[Floats], stroke_starts: _Bytes | None, /) -> Dataset | N
 def generate(count: int, seed: int, /) -> Dataset: ...
 
 FrameColumn: TypeAlias = tuple[str, Floats | None, Integers | None, list[str], bool]
-Frame: TypeAlias = tuple[str, int, list[FrameColumn], int]
+Frame: TypeAlias = tuple[str, int, list[FrameColumn], int, bool]
 Source: TypeAlias = FilePath | list[Frame]
 InputParts: TypeAlias = tuple[Dataset, list[str], list[str], list[str], bool]
 

@@ -7,10 +7,10 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from . import _native
-from ._arguments import Floats, as_count, warn_of
+from ._arguments import as_count, warn_of
 from ._data import Axes, Dataset
-from ._frames import as_frame, is_frame, options_for_one
-from ._native import Error, UsageError
+from ._frames import as_frame, is_frame, only_series, options_for_one, points_of
+from ._native import UsageError
 
 Columns: TypeAlias = str | Sequence[str] | None
 
@@ -92,20 +92,11 @@ def read_pair(
 def pair_of_frames(a: Any, b: Any) -> tuple[Any, Any]:
     """Two series, with each that is a frame made an array. The columns of two frames are paired by name."""
     if is_frame(a) and is_frame(b):
-        sources = [as_frame(a, "series 0")], [as_frame(b, "series 1")]
+        sources = [as_frame(a, "series 0", like_array=True)], [as_frame(b, "series 1", like_array=True)]
         first, second, notes = _native.read_pair(*sources, options_for_one(), None)
         warn_of(notes)
-        return _only_series(first), _only_series(second)
+        return only_series(first), only_series(second)
     if is_frame(b):
         b, a = pair_of_frames(b, a)
         return a, b
-    dimensions = (*np.shape(b), 1, 1)[1]
-    parts, notes = _native.read_queries([as_frame(a, "the frame")], options_for_one(), dimensions, [], [])
-    warn_of(notes)
-    return _only_series(parts), b
-
-
-def _only_series(parts: "_native.InputParts") -> Floats:
-    if len(parts[0]) > 1:
-        raise Error(f"one series is expected here, but by its ids the frame holds {len(parts[0])}")
-    return parts[0].points()
+    return points_of(a, "the frame", (*np.shape(b), 1, 1)[1]), b

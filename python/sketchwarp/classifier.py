@@ -58,7 +58,8 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             axes=self.axes,
             threads=self.threads,
         )
-        labels = column_or_1d(index.references._in_order_of_ids(y), warn=True)
+        index.references._require_order_of_ids(y)
+        labels = column_or_1d(y, warn=True)
         check_classification_targets(labels)
         if len(labels) != len(index):
             raise Error(f"there are {len(index)} series but {len(labels)} labels")
@@ -97,16 +98,13 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """The share of right predictions. Labels are matched with `classes_` as `sketchwarp classify` matches them."""
         check_is_fitted(self)
         queries = self.index_._as_queries(X)
-        true_names, true_codes = encode(column_or_1d(queries._in_order_of_ids(y)), "the labels")
+        queries._require_order_of_ids(y)
+        true_names, true_codes = encode(column_or_1d(y), "the labels")
         if len(true_codes) != len(queries):
             raise Error(f"there are {len(queries)} series but {len(true_codes)} labels")
         known, true_names = _native.match_labels(
             names_of(self.classes_), self.index_.references._has_course_numbers, true_names, queries._has_course_numbers
         )
         predicted = np.array(known)[np.searchsorted(self.classes_, self.predict(queries))]
-        return float(
-            np.average(
-                predicted == np.array(true_names)[true_codes],
-                weights=None if sample_weight is None else np.asarray(sample_weight),
-            )
-        )
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(predicted == np.array(true_names)[true_codes], weights=weights))

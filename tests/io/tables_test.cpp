@@ -114,6 +114,7 @@ TEST_CASE("every column that is measured is a channel, and no other") {
         {"a.csv", "id,age,v\na,30,1\na,,2\nb,70,1\nb,,2\n", ":1 2; :1 2"},
         {"a.csv", "id,u,v\na,3,1\na,3,2\nb,7,1\nb,8,2\n", ":3/1 3/2; :7/1 8/2"},
         {"a.csv", "id,v\na,1\na,1\nb,2\nb,2\n", ":1 1; :2 2"},
+        {"a.csv", ",Unnamed: 0.1,Unnamed: 0,index,time,entry_id,#,v\n0,5,5,5,1,1,1,1\n1,6,6,9,2,2,3,2\n", ":1 2"},
         {"a.csv", "x,y\n1,5\n2,5\n", ":1/5 2/5"},
         {"a.csv", "time,v,event,spare,w\n0,1,,,3\n1,2,start,,4\n", ":1/3 2/4"},
         {"a.csv", "time,RECORD,v\n0,1,0\n1,2,1\n2,3,0\n3,4,1\n4,5,0\n5,6,1\n6,7,0\n7,8,1\n8,9,0\n",
@@ -145,6 +146,7 @@ TEST_CASE("options overrule the names of columns") {
                {"label_column", "sport"},
                {"channels", "lap_time,Speed, mean (m/s)"}})},
         {"a.csv", table, ":5 6 7 8", with({{"time_column", "none"}, {"channels", "speed mean"}})},
+        {"a.csv", table, ":5 6 7 8", with({{"time_column", "none"}, {"channels", "Speed, mean"}})},
         {"a.csv", "T,RH\n21,50\n20,40\n", ":21/50 20/40", with({{"time_column", "none"}})},
         {"a.csv", "id,time,v\n1,0,5\n2,1,6\n", ":5 6", with({{"id_column", "none"}})},
         {"a.csv", "time,target\n0,5\n1,6\n", ":5 6", with({{"channels", "target"}})},
@@ -182,6 +184,8 @@ TEST_CASE("a melted table has a channel for each name") {
 TEST_CASE("rows are put in time order, and gaps are filled by time") {
     check_reads({
         {"a.csv", "id,date,v\na,2024-01-01,1\na,2024-01-02,2\nb,2024-01-02,2\nb,2024-01-01,1\n", ":1 2; :1 2"},
+        {"a.csv", "time,v\n1,1\n3,3\n5,5\n2,2\n4,4\n6,6\n", ":1 2 3 4 5 6", with({{"time_column", "time"}})},
+        {"a.csv", "date,v\n2024-02-01,3\n2024-02-02,4\n2024-01-01,1\n2024-01-02,2\n", ":1 2 3 4"},
         {"a.csv", "t,v\n10,3\n2,1\n9,2\n", ":1 2 3"},
         {"a.csv", "t,v\n0,1\n0,2\n1,3\n1,4\n", ":1 2 3 4"},
         {"a.csv", "date,v\n13/01/2024,1\n01/03/2024,3\n02/02/2024,2\n", ":1 2 3"},
@@ -202,6 +206,9 @@ TEST_CASE("rows are put in time order, and gaps are filled by time") {
         {"a.csv", "t,v\n0,1\n1,2\n0,3\n1,4\n", "a.csv:4: the clock 't' seems to start again"},
         {"a.csv", "t,v\n0.1,1\n1.1,2\n2.1,3\n0.2,4\n1.2,5\n2.2,6\n", "a.csv:5: the clock 't' seems to start again"},
         {"a.csv", "time,v\n23:59:59,1\n00:00:00,2\n", "a.csv:3: the clock 'time' seems to start again"},
+        {"a.csv", "millis,v\n5003,1\n5103,2\n1001,3\n1101,4\n", "a.csv:4: the clock 'millis' seems to start again"},
+        {"a.csv", "date,time,half,v\n2024-01-01,11:00,AM,1\n2024-01-01,01:00,PM,2\n", "seems to start again"},
+        {"a.csv", "t,v\n0,1\n1,2\n0,3\n1,4\n", "seems to start again", with({{"time_column", "t"}})},
         {"a.csv", "time,v\n0,1\n,2\n", "a.csv:3: the row has no time"},
         {"a.csv", "date,v\n2024-01-01,1\nsoon,2\n", "a.csv:3: 'soon' in column 'date' is not a date"},
     });
@@ -215,9 +222,9 @@ TEST_CASE("a shuffled clock is sorted, and one that restarts is not") {
         std::iota(rows.begin(), rows.end(), 0);
         for (const std::uint32_t row : rows)
             times[row] = static_cast<double>(row % length) + static_cast<double>(row) / 1000;
-        REQUIRE(sort_by_time(rows, times, false) == length);
+        REQUIRE(sort_by_time(rows, times, ClockKind::relative) == length);
         std::ranges::shuffle(times, random);
-        REQUIRE_FALSE(sort_by_time(rows, times, false));
+        REQUIRE_FALSE(sort_by_time(rows, times, ClockKind::relative));
         REQUIRE(std::ranges::is_sorted(rows, {}, [&](std::uint32_t row) { return times[row]; }));
     }
 }

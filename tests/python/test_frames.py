@@ -9,6 +9,7 @@ import sketchwarp as sw
 pd = pytest.importorskip("pandas")
 pytest.importorskip("sklearn")
 from sketchwarp.classifier import KNeighborsClassifier  # noqa: E402
+from sklearn.model_selection import KFold, cross_val_score  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::sketchwarp.Note")
 CHANNELS = ["ax", "ay", "az"]
@@ -99,11 +100,26 @@ def test_a_multi_index_without_names_gives_ids_and_times(block):
     assert np.array_equal(sw.matrix(frame), sw.matrix(block))
 
 
-def test_labels_that_are_indexed_by_id_follow_the_ids(long):
-    labels = long.groupby("recording_id")["label"].first()
-    model = KNeighborsClassifier(1).fit(long, labels)
-    assert model.predict(long).tolist() == sw.read(long).labels.tolist() != labels.tolist()
-    assert model.score(long, labels) == 1
+def test_labels_that_are_sorted_by_id_are_refused(long):
+    data, labels = sw.read(long), long.groupby("recording_id")["label"].first()
+    with pytest.raises(sw.Error, match="sort=False"):
+        KNeighborsClassifier(1).fit(long, labels)
+    with pytest.raises(ValueError, match="sort=False"):
+        cross_val_score(KNeighborsClassifier(1), data, labels, cv=KFold(2))
+    labels = long.groupby("recording_id", sort=False)["label"].first()
+    assert KNeighborsClassifier(1).fit(long, labels).predict(long).tolist() == data.labels.tolist()
+
+
+@pytest.mark.parametrize("columns", ["zyx", "yxw"])
+def test_a_frame_equals_its_own_array(block, columns):
+    frame = pd.DataFrame(block[0], columns=list(columns))
+    assert sw.dtw(frame, block[0]) == sw.Index([frame]).search(block[:1]).distances.item() == 0
+    assert sw.dtw(frame.iloc[:, :2], frame.iloc[::-1, :2]) == sw.dtw(block[0, :, :2], block[0, ::-1, :2])
+
+
+def test_a_series_with_a_clock_is_in_time_order():
+    series = pd.Series([1.0, 2, 5], pd.date_range("2024", periods=3))
+    assert sw.dtw(series[::-1], [1, 2, 5]) == sw.matrix([series[::-1], [1, 2, 5]])[0, 1] == 0
 
 
 def test_axes_are_asked_for(block):

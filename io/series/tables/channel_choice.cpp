@@ -34,6 +34,7 @@ std::size_t put_first(std::vector<Column>& channels, const std::vector<std::stri
 }  // namespace
 
 Positions ChannelChoice::wanted_columns() const {
+    if (asked_.empty() && !table_.may_be_sketch) return {};
     const std::size_t none = table_.columns.size();
     const auto find = [&](const char* key) -> std::size_t {
         return std::ranges::find(table_.columns, key, name_key) - table_.columns.begin();
@@ -81,7 +82,7 @@ void ChannelChoice::drop_constants(std::vector<Column>& channels, bool only_with
 
 void ChannelChoice::settle(std::vector<Column>& channels) {
     if (asked_.empty()) {
-        if (put_first(channels, {"x", "y", "z"}) == 0) put_first(channels, {"x", "y"});
+        if (table_.may_be_sketch && put_first(channels, {"x", "y", "z"}) == 0) put_first(channels, {"x", "y"});
     } else if (!is_fixed_) {
         const std::size_t count = put_first(channels, asked_);
         if (count == 0)
@@ -89,7 +90,8 @@ void ChannelChoice::settle(std::vector<Column>& channels) {
         for (; channels.size() > count; channels.pop_back()) collector_.account_for(channels.back().title, "left out");
     }
     const std::optional<std::size_t> dimensions = collector_.options().dimensions;
-    is_sketch_ = channels.size() == 2 && name_key(channels[0].name) == "x" && name_key(channels[1].name) == "y";
+    is_sketch_ = table_.may_be_sketch && channels.size() == 2 && name_key(channels[0].name) == "x" &&
+                 name_key(channels[1].name) == "y";
     is_fixed_ |= !asked_.empty() || is_sketch_ || dimensions == channels.size();
     // A constant without gaps waits for the other files, in which it may vary.
     drop_constants(channels, !dimensions);

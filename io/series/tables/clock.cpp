@@ -129,6 +129,16 @@ private:
         return titles.empty() ? "" : fmt::format(" (perhaps also{})", titles.substr(1));
     }
 
+    ClockKind kind_of(const Column& clock) const {
+        // Hours are in doubt while their AM or PM is in a column of its own.
+        const auto is_of_half_days = [](const Column& column) {
+            return column.holds == Column::Holds::text && is_among(name_key(column.texts.names()[0]), " am pm ");
+        };
+        if (wraps(clock) || std::ranges::any_of(columns_.all, is_of_half_days)) return ClockKind::cyclic;
+        if (layout_.clock_is_given) return ClockKind::named;
+        return clock.holds == Column::Holds::dates ? ClockKind::absolute : ClockKind::relative;
+    }
+
     /// Returns whether the rows were in order already.
     bool sort_by(const Column& clock) {
         const bool is_sure = layout_.clock_is_given || clock.holds != Column::Holds::numbers ||
@@ -140,6 +150,7 @@ private:
             return clock.values[next] < clock.values[row] &&
                    !(stroke && columns_.all[*stroke].values[next] > columns_.all[*stroke].values[row]);
         };
+        const ClockKind kind = kind_of(clock);
         bool was_sorted = true;
         for (std::size_t group = 0; group < groups_.size(); ++group) {
             const std::span<RowNumber> rows = groups_[group];
@@ -151,11 +162,12 @@ private:
                                                 "with --channels if it is measured",
                                                 clock.title));
             }
-            if (const auto restart = sort_by_time(rows, clock.values, wraps(clock))) {
-                ask(*restart,
-                    fmt::format("the clock {} seems to start again; --id-column names what tells the series apart{}, "
-                                "and --time-column none keeps the order of the rows",
-                                clock.title, text_columns()));
+            if (const auto restart = sort_by_time(rows, clock.values, kind)) {
+                const bool may_be_sorted = kind == ClockKind::relative || kind == ClockKind::absolute;
+                ask(*restart, fmt::format("the clock {} seems to start again; --id-column names what tells the series "
+                                          "apart{}, and --time-column none keeps the order of the rows{}",
+                                          clock.title, text_columns(),
+                                          may_be_sorted ? ", or with the clock's name sorts them" : ""));
             }
         }
         return was_sorted;

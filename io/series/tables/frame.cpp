@@ -32,6 +32,7 @@ public:
     explicit FrameTable(const Frame& frame) : frame_(frame), buffers_(frame.columns.size()) {
         name = frame.name;
         index_levels = frame.index_levels;
+        may_be_sketch = !frame.is_like_array;
         has_one_row = frame.rows == 1;
         for (const FrameColumn& column : frame.columns) {
             columns.push_back(column.name);

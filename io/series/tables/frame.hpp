@@ -30,6 +30,8 @@ struct Frame {
     std::vector<FrameColumn> columns{};
     /// How many of the first columns are the levels of its index.
     std::size_t index_levels = 0;
+    /// Whether it stands in for an array, so that x, y and z are columns like any other.
+    bool is_like_array = false;
 };
 
 void read_frame(const Frame& frame, Collector& collector);

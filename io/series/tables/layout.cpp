@@ -100,10 +100,12 @@ private:
                 table_.index_levels == 1 && is_number_cell(cell) && !is_fraction_cell(table_.second_row[0]);
             role = numbers_rows ? ColumnRole::unused : is_clock ? ColumnRole::clock : ColumnRole::id;
         }
-        // pandas and R put the names of the rows first, under no name of their own.
+        // pandas and R put the names of the rows first, under no name of their own, and again at each saving.
         const std::string key = name_key(name);
-        if (role == ColumnRole::counter && column == 0 &&
-            (is_among(key, "  unnamed0 ") || (is_among(key, " index level0 ") && !is_fraction_cell(cell))))
+        const bool is_leading = column == 0 || layout_.roles[column - 1] == ColumnRole::unused;
+        if (role == ColumnRole::counter &&
+            (name == "#" || key.starts_with("unnamed0") || is_among(key, " rowid entryid ") ||
+             (is_leading && (name.empty() || (is_among(key, " index level0 ") && !is_fraction_cell(cell))))))
             role = ColumnRole::unused;
         if (role == ColumnRole::value && width() > 1 && is_time_cell(cell) &&
             (column > 0 || label_place() != LabelColumn::first))
@@ -231,17 +233,21 @@ Positions find_names(std::span<const std::string> given, std::span<const std::st
     if (given.empty()) return {};
     std::vector<std::string> keys(names.size());
     std::ranges::transform(names, keys.begin(), name_key);
+    std::vector<std::vector<std::string>> words(names.size());
+    std::ranges::transform(names, words.begin(), words_of);
     Positions positions;
     for (std::size_t next = 0; next < given.size();) {
         const std::string& first = given[next++];
         std::size_t found = std::ranges::find(names, first) - names.begin();
-        std::string key;
+        std::string whole;
         for (std::size_t last = next - 1; found == names.size() && last < given.size(); ++last) {
-            found = std::ranges::find(keys, key += name_key(given[last])) - keys.begin();
+            whole += given[last] + ',';
+            found = std::ranges::find(keys, name_key(whole)) - keys.begin();
+            const bool is_closed = std::ranges::count(whole, '(') == std::ranges::count(whole, ')');
+            if (found == names.size() && is_closed && std::ranges::count(words, words_of(whole)) == 1)
+                found = std::ranges::find(words, words_of(whole)) - words.begin();
             if (found < names.size()) next = last + 1;
         }
-        if (found == names.size() && std::ranges::count(names, words_of(first), words_of) == 1)
-            found = std::ranges::find(names, words_of(first), words_of) - names.begin();
         positions.push_back(found);
     }
     return positions;

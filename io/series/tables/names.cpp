@@ -58,11 +58,11 @@ bool is_id_subject(std::string_view subject) {
 ColumnRole role_of(std::string_view name) {
     const std::vector<std::string> words = words_of(name);
     const std::string subject = subject_of(name);
-    if (words.empty() || is_among(name_key(name), " unnamed0 level0 ")) return ColumnRole::counter;
+    if (words.empty() || name_key(name).starts_with("unnamed0") || is_among(name_key(name), " level0 rowid entryid "))
+        return ColumnRole::counter;
     if (is_among(subject, stroke_subjects)) return ColumnRole::stroke;
     if (is_among(subject, label_subjects) || has_word(name, " label labels class category ")) return ColumnRole::label;
     if (is_among(subject, clock_subjects)) return ColumnRole::clock;
-    if (is_among(name_key(name), " rowid entryid ")) return ColumnRole::counter;
     const bool says_id = has_word(name, id_words);
     if (is_among(subject, says_id ? " channel variable dimension dim " : channel_subjects)) return ColumnRole::channel;
     if (says_id || is_id_subject(subject)) return ColumnRole::id;
@@ -120,7 +120,8 @@ std::vector<ColumnRole> roles_of(std::span<const std::string> names) {
     std::vector<ColumnRole> roles;
     for (std::size_t column = 0; const auto& name : numbered) {
         const std::size_t alike = name ? stems[name->stem] : 0;
-        roles.push_back(alike > 1 && 2 * alike >= names.size() ? ColumnRole::value : role_of(names[column]));
+        roles.push_back(alike > 1 && name->stem != "unnamed0" && 2 * alike >= names.size() ? ColumnRole::value
+                                                                                           : role_of(names[column]));
         ++column;
     }
     return roles;

@@ -72,7 +72,7 @@ private:
         for (const std::size_t column : layout_.ids) keys.push_back(&columns_.all[column]);
         const Column* label = with(ColumnRole::label);
         if (!keys.empty() || label == nullptr) return keys;
-        collector_.note("there is no id column, so a series ends where the label changes");
+        collector_.account_for(label->title, "with no id, a series ends at each change of");
         if (with(ColumnRole::channel) != nullptr) return {label};
         runs_.values.resize(label->values.size());
         for (std::size_t row = 1; row < runs_.values.size(); ++row)
@@ -129,13 +129,13 @@ private:
     void check_shape(const Points& points) const {
         std::size_t longest = 0;
         for (std::size_t i = 0; i < points.series.size(); ++i) longest = std::max(longest, points.series[i].size());
-        if (options_.rows || channels_are_chosen_ || layout_.ids.empty()) return;
-        if (layout_.is_numbered ? points.channels.size() > longest
-                                : longest == 1 && points.series.size() > 1 && points.clock) {
+        if (options_.rows || layout_.ids.empty() || record_.kind == Dataset::Kind::sketches) return;
+        const bool are_single_points = longest == 1 && points.series.size() > 1 && points.clock;
+        if (are_single_points || (layout_.is_numbered && !channels_are_chosen_ && points.channels.size() > longest)) {
             fail(
-                "{}: no id has more than {} rows; give --rows series if each row is one, --id-column with other "
-                "columns or none, or else --rows points",
-                table_.name, longest);
+                "{}: with {} as an id, no series has more than {} rows; give --rows series if each row is one, "
+                "--id-column with other columns or none, or else --rows points",
+                table_.name, table_.title(layout_.ids.back()), longest);
         }
     }
 

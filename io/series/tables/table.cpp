@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "io/series/pairing.hpp"
 
 namespace sketchwarp {
 
@@ -29,15 +30,17 @@ bool SeriesTable::holds_text(std::size_t column) const {
 }
 
 std::string SeriesTable::title(std::size_t column) const {
-    return has_header && !columns[column].empty() ? excerpt(columns[column]) : std::to_string(column + 1);
+    return has_header && !columns[column].empty() ? quoted_name(columns[column]) : fmt::format("#{}", column + 1);
 }
 
 std::size_t SeriesTable::read_columns(std::vector<TableCell>& cells) {
     const std::size_t width = read_cells(cells);
     for (; cells.size() > columns.size(); cells.pop_back()) {
         if (cells.back().text.empty() && std::isnan(cells.back().number)) continue;
-        fail_at(line(), "the row has {} cells, but the table has {} columns; decimal commas need semicolons", width,
-                columns.size());
+        fail_at(line(),
+                "the row has {} cells, but the table has {} columns; the header may lack a name, or a cell hold "
+                "the separator, as a decimal comma does",
+                width, columns.size());
     }
     return width;
 }

@@ -62,6 +62,8 @@ public:
     bool has_one_row = false;
     /// How many of the first columns are the levels of a frame's index.
     std::size_t index_levels = 0;
+    /// Whether x and y make it a sketch, and come first among the channels.
+    bool may_be_sketch = true;
 };
 
 /// Hands the table's series to the collector. docs/tables.md states the rules.
