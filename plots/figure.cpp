@@ -257,6 +257,17 @@ void draw(Script& script, HeatMap map) {
     script.layer(rows, "using 1:2:3:4:5 with boxxyerror fillstyle solid noborder linecolor palette");
 }
 
+void draw(Script& script, const Diagram& diagram) {
+    constexpr std::array alignments{"left", "center", "right"};
+    script.page(diagram.width, diagram.height + 40);
+    script.line("unset border\nunset tics\nunset key\nset margins 0, 0, 0, 3");
+    script.line("set xrange [0:{}]\nset yrange [{}:0]", diagram.width, diagram.height);
+    for (const auto& [x1, y1, x2, y2, thickness] : diagram.lines)
+        script.line("set arrow from {},{} to {},{} nohead linewidth {} linecolor 'black'", x1, y1, x2, y2, thickness);
+    for (const auto& [text, x, y, align] : diagram.texts)
+        script.label(text, x, y, alignments[static_cast<std::size_t>(align)]);
+}
+
 }  // namespace
 
 std::string render(const Figure& figure, FigureFormat format) {

@@ -77,11 +77,36 @@ struct HeatMap {
     Axis scale{};
 };
 
+/// Black lines and text, without axes. Lengths are in points, from the top left.
+struct Diagram {
+    enum class Align { left, centre, right };
+
+    struct Line {
+        double x1 = 0;
+        double y1 = 0;
+        double x2 = 0;
+        double y2 = 0;
+        double thickness = 1;
+    };
+
+    struct Text {
+        std::string text{};
+        double x = 0;
+        double y = 0;
+        Align align = Align::left;
+    };
+
+    double width = 0;
+    double height = 0;
+    std::vector<Line> lines{};
+    std::vector<Text> texts{};
+};
+
 struct Figure {
     /// Its files are named after the `slug` of this.
     std::string name{};
     std::string title{};
-    std::variant<LineChart, BarChart, HeatMap> chart{};
+    std::variant<LineChart, BarChart, HeatMap, Diagram> chart{};
     /// Shown below the figure in a report.
     std::string caption{};
 };
