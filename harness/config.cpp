@@ -11,6 +11,7 @@
 #include "harness/embedded.hpp"
 #include "io/input_file.hpp"
 #include "plots/questions.hpp"
+#include "results/rows.hpp"
 
 namespace sketchwarp::harness {
 namespace {
@@ -39,13 +40,20 @@ std::string text_of(const toml::node& node) {
 }
 
 /// { from, to, factor } or { from, to, step }. With whole ends and no fractional step, the values are rounded.
+/// The ends and the step may all be percentages, as "5%", which are kept to the six decimals that a window takes.
 std::vector<std::string> expand_range(const toml::table& table) {
     constexpr std::array<std::string_view, 4> names{"from", "to", "factor", "step"};
     std::array<double, 4> parts{NAN, NAN, NAN, NAN};
+    const bool in_percent = std::ranges::any_of(names, [&](std::string_view name) {
+        return name != "factor" && table[name].value_or(std::string_view()).ends_with('%');
+    });
     for (const auto& [key, node] : table) {
-        const double number = node.value_or<double>(NAN);
-        parts[find_name("part of a range", key.str(), names)] = number;
-        if (!std::isfinite(number)) fail("'{}' of a range must be a number", key.str());
+        const std::size_t part = find_name("part of a range", key.str(), names);
+        const bool is_share = in_percent && names[part] != "factor";
+        parts[part] =
+            is_share ? results::parse_percentage(node.value_or(std::string_view())) : node.value_or<double>(NAN);
+        if (!std::isfinite(parts[part]))
+            fail("'{}' of a range must be {}", key.str(), is_share ? "a percentage too, as \"5%\"" : "a number");
     }
     const auto [from, to, given_factor, step] = parts;
     const bool geometric = std::isnan(step);
@@ -61,7 +69,8 @@ std::vector<std::string> expand_range(const toml::table& table) {
     std::vector<std::string> values;
     for (int i = 0; i <= steps; ++i) {
         const double value = geometric ? from * std::pow(factor, i) : from + i * step;
-        values.push_back(text_of(whole ? std::round(value) : value));
+        const double kept = whole ? std::round(value) : value;
+        values.push_back(in_percent ? text_of(std::round(kept * 1e6) / 1e6) + '%' : text_of(kept));
     }
     values.erase(std::unique(values.begin(), values.end()), values.end());
     return values;

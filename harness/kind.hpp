@@ -30,6 +30,9 @@ using Check = std::function<std::string(const std::string& value)>;
 Check whole_number(std::uint64_t least, std::uint64_t most);
 Check number_between(double least, double most);
 
+struct Point;
+class Context;
+
 /// A variable that a config may set to a value, a list or a range. Every kind also has `seed`.
 struct Key {
     using Fit = results::Fit;
@@ -49,6 +52,10 @@ struct Key {
     bool takes_names = false;
     /// Why a number with a decimal point is refused, if it is.
     std::string refusal_of_floats{};
+    /// A value that asks for the same point as no value does.
+    std::string same_as_unset{};
+    /// Finds what "all" stands for where that depends on the data. It gets the first value of each other key.
+    std::function<Names(const Point&, Context&)> find_all{};
 };
 
 /// `isa`, by default the widest that the CPU has.
@@ -58,8 +65,11 @@ Key threads_key();
 
 /// A value for each variable that is set.
 struct Point : Row {
-    /// What it reads, by key. A run resumes only while their content is the same.
+    /// What it reads, by key. It is measured again when their content changes.
     std::map<std::string, std::filesystem::path> files;
+    /// Stands for any code that it runs from outside the program, as a checksum does. It is measured again when this
+    /// changes.
+    std::string code;
 
     /// 0 if the variable is not set.
     std::size_t count(std::string_view name) const;
@@ -87,6 +97,15 @@ public:
         return *std::any_cast<const Holder&>(kept);
     }
 
+    /// As `remember`, but the value of every key is kept, so it should be small.
+    template <class Make>
+    const auto& remember_each(std::string slot, const Names& key, const Make& make) {
+        for (const std::string& part : key) slot.append(1, '\0').append(part);
+        return remember(slot, {}, make);
+    }
+
+    /// A sentence for each thing that `Key::find_all` passed over, with the reason. The planner hands them on.
+    std::set<std::string> left_out;
     /// What `Kind::settle` wants the user told before the run, such as that generated data stand in for real ones.
     std::set<std::string> remarks;
 

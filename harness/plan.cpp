@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -62,8 +63,9 @@ void require_known(const Settings& settings, std::span<const Key> keys) {
 }
 
 Setting checked(Setting setting, const Key& key) {
-    if (!key.choices.empty() && setting.values.size() == 1 && lower_case(setting.values.front()) == "all")
-        return {setting.key, key.choices, setting.place, true};
+    const bool knows_all = !key.choices.empty() || key.find_all;
+    if (knows_all && setting.values.size() == 1 && lower_case(setting.values.front()) == "all")
+        return {setting.key, key.find_all ? setting.values : key.choices, setting.place, true};
     if (setting.has_floats && !key.refusal_of_floats.empty())
         refuse(setting, fmt::format("{}: {}", key.name, key.refusal_of_floats));
     for (; key.takes_names && setting.values.size() > 1; setting.values.pop_back())
@@ -170,24 +172,42 @@ private:
         if (cases.empty()) cases.emplace_back();
         experiment.request += fmt::format("[{}] {} {} {} {}\n", sweep.name, sweep.kind->name, sweep.repetitions,
                                           sweep.min_seconds, sweep.exponents);
-        Names names;
-        for (const Key& key : keys) names.push_back(key.name);
-        std::set<Names> seen;
+        std::set<std::string> seen;
         for (const Settings& alternative : cases) {
             require_known(alternative, keys);
-            const Chosen chosen = choose({&top.settings, &section.settings, &alternative, &overrides_}, keys);
+            Chosen chosen = choose({&top.settings, &section.settings, &alternative, &overrides_}, keys);
             experiment.request += spelled_out(chosen);
+            const Names found = find_all(chosen, keys, experiment);
             const std::size_t size = count_points(chosen, sweep, section);
             for (std::size_t index = 0; index < size; ++index) {
                 Point point = point_at(index, chosen, keys, experiment.config.path.parent_path());
                 try {
                     if (sweep.kind->settle) sweep.kind->settle(point, context_);
                 } catch (const Error& error) {
-                    fail("{}: {}", alternative.empty() ? section.place : alternative.front().place, error.what());
+                    fail("{}: {}{}{}", alternative.empty() ? section.place : alternative.front().place,
+                         results::describe(point, found), found.empty() ? "" : ": ", error.what());
                 }
-                if (seen.insert(point.texts(names)).second) sweep.points.push_back(std::move(point));
+                if (seen.insert(identity_of(point, keys)).second) sweep.points.push_back(std::move(point));
             }
         }
+    }
+
+    /// Writes out each "all" that depends on the data, and returns the names of those keys.
+    Names find_all(Chosen& chosen, const std::vector<Key>& keys, Experiment& experiment) {
+        Names names;
+        for (const Key& key : keys) {
+            if (!key.find_all || !chosen.contains(key.name) || !chosen[key.name].is_all) continue;
+            const Point first = point_at(0, chosen, keys, experiment.config.path.parent_path());
+            Setting& setting = chosen[key.name];
+            try {
+                setting.values = key.find_all(first, context_);
+            } catch (const Error& error) {
+                fail("{}: {}: {}", setting.place, key.name, error.what());
+            }
+            names.push_back(key.name);
+        }
+        experiment.left_out.merge(std::exchange(context_.left_out, {}));
+        return names;
     }
 
     std::size_t count_points(const Chosen& chosen, const PlannedSweep& sweep, const Section& section) {
@@ -243,6 +263,15 @@ std::vector<Key> keys_of(const Kind& kind) {
                     .check = whole_number(0, UINT32_MAX),
                     .fit = Key::Fit::none});
     return keys;
+}
+
+std::string identity_of(const Point& point, std::span<const Key> keys) {
+    std::string text;
+    for (const Key& key : keys) {
+        const std::string& value = point.text(key.name);
+        if (!value.empty() && value != key.same_as_unset) text += fmt::format("{}={}\n", key.name, value);
+    }
+    return text;
 }
 
 std::vector<Experiment> plan_experiments(std::vector<Config> configs, const Settings& overrides,

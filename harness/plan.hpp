@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,10 +30,15 @@ struct Experiment {
     std::vector<PlannedSweep> sweeps{};
     /// All that was asked for, spelled one way. It does not depend on the machine or on the data.
     std::string request{};
+    /// A sentence for each thing that "all" passed over, with the reason.
+    std::set<std::string> left_out{};
 };
 
 /// A kind's keys and those that every kind has.
 std::vector<Key> keys_of(const Kind& kind);
+
+/// What tells the point from every other of its kind: the variables that are set, spelled one way.
+std::string identity_of(const Point& point, std::span<const Key> keys);
 
 /// An override replaces its key wherever that has a meaning. The kinds must outlive the result.
 /// Throws Error, with the file and line, for an unknown key, a bad value or a point that cannot be measured.

@@ -14,7 +14,6 @@
 #include "harness/embedded.hpp"
 #include "io/input_file.hpp"
 #include "io/series/file_names.hpp"
-#include "results/folder.hpp"
 #include "sketchwarp/isa.hpp"
 
 namespace sketchwarp::harness {
@@ -54,17 +53,40 @@ private:
     uLong sum_ = 0;
 };
 
-std::string data_checksum(const Experiment& experiment) {
-    Checksum sum;
-    std::set<fs::path> seen;
+/// FNV-1a. Its 64 bits tell all the points of a run apart, as the 32 of a CRC would not.
+std::string digest(std::string_view text) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+    return fmt::format("fnv{:016x}", hash);
+}
+
+/// Each file is read once, however many points have it.
+std::string checksum_of_files(const Point& point, Context& context) {
+    std::string text;
+    for (const auto& file : point.files) {
+        text += context.remember_each("checksum", {file.second.string()},
+                                      [&] { return Checksum().add_content(file.second).text(); });
+    }
+    return text;
+}
+
+std::string data_checksum(const Experiment& experiment, Context& context) {
+    std::set<std::string> distinct;
     for (const PlannedSweep& sweep : experiment.sweeps) {
         for (const Point& point : sweep.points) {
-            for (const auto& [key, path] : point.files) {
-                if (seen.insert(path).second) sum.add_content(path);
-            }
+            if (!point.files.empty()) distinct.insert(checksum_of_files(point, context));
         }
     }
-    return seen.empty() ? "generated" : sum.text();
+    Checksum sum;
+    for (const std::string& text : distinct) sum.add(text);
+    return distinct.empty() ? "generated" : sum.text();
+}
+
+template <class Texts>
+std::string with_spaces_between(const Texts& texts) {
+    std::string line;
+    for (const std::string& text : texts) line.append(line.empty() ? "" : " ").append(text);
+    return std::string(trim(line));
 }
 
 std::string cpu_name() {
@@ -89,7 +111,29 @@ std::string time_now() {
 
 }  // namespace
 
-Rows describe_run(std::span<const Experiment> experiments, const Names& overrides) {
+std::vector<results::PlannedPoint> describe_points(std::span<const Experiment> experiments, Context& context) {
+    std::vector<results::PlannedPoint> described;
+    for (const Experiment& experiment : experiments) {
+        for (const PlannedSweep& sweep : experiment.sweeps) {
+            const std::vector<Key> keys = keys_of(*sweep.kind);
+            for (std::size_t position = 0; position < sweep.points.size(); ++position) {
+                const Point& point = sweep.points[position];
+                const std::string conditions = fmt::format("{} {} {} {}", checksum_of_files(point, context),
+                                                           sweep.min_seconds, sweep.exponents, point.code);
+                Row place{{"experiment", experiment.config.name},
+                          {"kind", sweep.kind->name},
+                          {"sweep", sweep.name},
+                          {"point_id", digest(sweep.kind->name + '\n' + identity_of(point, keys))},
+                          {"point_checksum", digest(conditions)},
+                          {"point", position}};
+                described.push_back({std::move(place), &point, sweep.repetitions});
+            }
+        }
+    }
+    return described;
+}
+
+Rows describe_run(std::span<const Experiment> experiments, const Names& overrides, Context& context) {
     const Build build = this_build();
     const Row machine{{"program", Checksum().add(build.commit).add_content("/proc/self/exe").text()},
                       {"version", build.version},
@@ -99,8 +143,6 @@ Rows describe_run(std::span<const Experiment> experiments, const Names& override
                       {"cores", std::thread::hardware_concurrency()},
                       {"system", system_name()},
                       {"started", time_now()}};
-    std::string options;
-    for (const std::string& text : overrides) options.append(options.empty() ? "" : " ").append(text);
     Rows rows;
     for (const Experiment& experiment : experiments) {
         const fs::path& path = experiment.config.path;
@@ -109,9 +151,10 @@ Rows describe_run(std::span<const Experiment> experiments, const Names& override
                         {"title", experiment.title},
                         {"description", experiment.description},
                         {"config", path.empty() ? "built-in" : path.filename().string()},
-                        {"overrides", trim(options)},
+                        {"overrides", with_spaces_between(overrides)},
                         {"request", Checksum().add(experiment.request).text()},
-                        {"data", data_checksum(experiment)}});
+                        {"data", data_checksum(experiment, context)},
+                        {"left_out", with_spaces_between(experiment.left_out)}});
         rows.back().merge(machine);
     }
     return rows;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 
 #include "core/fail.hpp"
 #include "harness/provenance.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/charts.hpp"
+#include "plots/questions.hpp"
 #include "plots/report.hpp"
+#include "plots/summary.hpp"
 #include "results/fit.hpp"
 #include "results/folder.hpp"
 
@@ -33,35 +36,31 @@ void store_config(const Config& config, const fs::path& folder) {
 struct Task {
     const Experiment* experiment;
     const PlannedSweep* sweep;
-    std::size_t point;
+    const Point* point;
+    const results::PlannedPoint* described;
     std::size_t repetition;
-
-    Row identity() const {
-        return {{"experiment", experiment->config.name},
-                {"kind", sweep->kind->name},
-                {"sweep", sweep->name},
-                {"point", point},
-                {"repetition", repetition}};
-    }
 };
 
 /// A sweep is measured in rounds, forwards and backwards in turn, so that drift favours no kernel and no size.
-std::vector<Task> schedule(std::span<const Experiment> experiments) {
+std::vector<Task> schedule(std::span<const Experiment> experiments, std::span<const results::PlannedPoint> described) {
     std::vector<Task> tasks;
     for (const Experiment& experiment : experiments) {
         for (const PlannedSweep& sweep : experiment.sweeps) {
             const std::size_t points = sweep.points.size();
             for (std::size_t round = 0; round < sweep.repetitions; ++round) {
-                for (std::size_t i = 0; i < points; ++i)
-                    tasks.push_back({&experiment, &sweep, round % 2 == 0 ? i : points - 1 - i, round});
+                for (std::size_t turn = 0; turn < points; ++turn) {
+                    const std::size_t i = round % 2 == 0 ? turn : points - 1 - turn;
+                    tasks.push_back({&experiment, &sweep, &sweep.points[i], &described[i], round});
+                }
             }
+            described = described.subspan(points);
         }
     }
     return tasks;
 }
 
 void perform(const Task& task, Context& context, results::ResultLog& log) {
-    const Point& point = task.sweep->points[task.point];
+    const Point& point = *task.point;
     Measurement measurement{context, task.repetition, task.sweep->min_seconds};
     try {
         task.sweep->kind->measure(point, measurement);
@@ -75,9 +74,24 @@ void perform(const Task& task, Context& context, results::ResultLog& log) {
             if (field.first.starts_with("theory_")) measurement.measures.set(field.first, "");
         }
     }
-    Row values = point;
-    values.merge(measurement.measures);
-    log.add(task.identity(), values, std::move(measurement.details));
+    log.add(*task.described, task.repetition, measurement.measures, std::move(measurement.details));
+}
+
+using Presenter = decltype(Kind::present);
+
+/// Puts a sweep's summaries before what its kind presents. They must outlive the result.
+Presenter with_summaries(Presenter present, const std::vector<results::Summary>& summaries) {
+    return [present = std::move(present), &summaries](const MeasuredSweep& sweep, plots::Page& page) {
+        bool is_summarised = false;
+        for (const results::Summary& summary : summaries) {
+            if (summary.experiment != sweep.experiment || summary.sweep != sweep.name) continue;
+            plots::present_summary(sweep, summary, page);
+            is_summarised = true;
+        }
+        if (is_summarised) page.heading(4, "Point by point");
+        plots::present_learned_windows(sweep, page);
+        present(sweep, page);
+    };
 }
 
 }  // namespace
@@ -88,19 +102,28 @@ Run::Run(Request request) : request_(std::move(request)), context_(choose_data_f
     experiments_ = plan_experiments(read_configs(request_.configs), overrides, request_.kinds, context_);
 }
 
+std::set<std::string> Run::remarks() const {
+    std::set<std::string> all = context_.remarks;
+    for (const Experiment& experiment : experiments_)
+        all.insert(experiment.left_out.begin(), experiment.left_out.end());
+    return all;
+}
+
 void Run::execute(const fs::path& folder, const Notes& notes, const Progress& progress) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) fail("{}: cannot make the folder: {}", folder.string(), error.message());
     const results::FolderLock lock(folder);
-    results::claim_folder(folder, describe_run(experiments_, request_.overrides), notes);
+    const results::PlannedRun planned{describe_run(experiments_, request_.overrides, context_),
+                                      describe_points(experiments_, context_), variables_of(experiments_)};
+    results::claim_folder(folder, planned, notes);
     for (const Experiment& experiment : experiments_) store_config(experiment.config, folder);
-    for (const std::string& remark : context_.remarks) notes(remark);
+    for (const std::string& remark : remarks()) notes(remark);
 
-    results::ResultLog log(folder, variables_of(experiments_), notes);
-    std::vector<Task> tasks = schedule(experiments_);
+    results::ResultLog log(folder, planned.variables);
+    std::vector<Task> tasks = schedule(experiments_, planned.points);
     const std::size_t total = tasks.size();
-    std::erase_if(tasks, [&](const Task& task) { return log.has(task.identity()); });
+    std::erase_if(tasks, [&](const Task& task) { return log.has(*task.described, task.repetition); });
     if (tasks.empty()) notes(fmt::format("All {} rows are there already; to measure again, use a new folder", total));
     if (!tasks.empty() && tasks.size() < total)
         notes(fmt::format("Resuming with {} of {} rows done", total - tasks.size(), total));
@@ -116,6 +139,7 @@ void Run::execute(const fs::path& folder, const Notes& notes, const Progress& pr
 void publish(const fs::path& folder, std::span<const Kind> kinds) {
     plots::Results stored{results::load_sweeps(folder), results::read_rows(folder / "run.csv").rows};
     Rows fits;
+    std::vector<results::Summary> summaries;
     for (MeasuredSweep& sweep : stored.sweeps) {
         const auto found = std::ranges::find(kinds, sweep.kind, &Kind::name);
         const Kind kind = found == kinds.end() ? Kind{} : *found;
@@ -127,8 +151,16 @@ void publish(const fs::path& folder, std::span<const Kind> kinds) {
         }
         sweep.fits = results::fit_exponents(sweep, fit_of);
         fits.insert(fits.end(), sweep.fits.begin(), sweep.fits.end());
-        stored.presenters[sweep.kind] = kind.present ? kind.present : plots::present_scaling;
+        stored.presenters[sweep.kind] = with_summaries(kind.present ? kind.present : plots::present_scaling, summaries);
+        // The main report answers questions of its own, on two sets that share their queries.
+        if (std::ranges::count(plots::report_experiments, sweep.experiment) == 0)
+            std::ranges::move(results::summarise(sweep), std::back_inserter(summaries));
     }
+    for (Row& experiment : stored.run) {
+        if (experiment.has("left_out"))
+            experiment.set("description", experiment.text("description") + ' ' + experiment.text("left_out"));
+    }
+    results::write_summaries(folder, summaries);
     stored.models = results::fit_search_models(stored.sweeps);
     results::write_rows(folder / "fits.csv", fits,
                         {"kernel", "measure", "variable", "exponent", "low", "high", "theory", "verdict", "experiment",

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "harness/kind.hpp"
@@ -30,6 +32,8 @@ public:
     Run& operator=(const Run&) = delete;
 
     std::span<const Experiment> experiments() const { return experiments_; }
+    /// What the user should know of the plan, such as the data sets that it leaves out. `execute` notes them too.
+    std::set<std::string> remarks() const;
 
     /// Measures what the folder does not hold yet, then publishes it. See `claim_folder` for a folder in use.
     void execute(const std::filesystem::path& folder, const Notes& notes, const Progress& progress = {});
@@ -40,7 +44,8 @@ private:
     std::vector<Experiment> experiments_;
 };
 
-/// From the folder's results.csv, writes fits.csv, models.csv, figures/, tables/ and report.html. It measures nothing.
+/// From the folder's results.csv, writes the fits, the summaries, figures/, tables/ and report.html. It measures
+/// nothing.
 void publish(const std::filesystem::path& folder, std::span<const Kind> kinds);
 
 }  // namespace sketchwarp::harness

@@ -9,7 +9,8 @@
 #include "core/fail.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "io/series/file_names.hpp"
+#include "harness/data_files.hpp"
+#include "harness/resample.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"
 
@@ -26,19 +27,13 @@ void set_default(Point& point, std::string_view name, Cell value) {
     if (!point.has(name)) point.set(name, std::move(value));
 }
 
-/// The data folder holds the files in a subfolder of this name, or directly.
-fs::path folder_of(const Context& context, const char* collection) {
-    const fs::path inner = context.data_folder() / collection;
-    return fs::is_directory(inner) ? inner : context.data_folder();
-}
-
 /// Without any of the course's files, generated sketches stand in for them.
 void find_course(Point& point, Context& context) {
     set_default(point, "dataset", "large");
     const bool small = point.text("dataset") == "small";
     if (!small && point.text("dataset") != "large")
         fail("dataset: the course has 'small' and 'large', not '{}'", point.text("dataset"));
-    const fs::path folder = folder_of(context, "course");
+    const fs::path folder = collection_folder(context, "course");
     const std::array files{folder / "trainingset.txt", folder / "trainingsetverylarge.txt", folder / "testset.txt"};
     if (std::ranges::any_of(files, [](const fs::path& file) { return fs::exists(file); })) {
         point.files = {{"references", files[small ? 0 : 1]}, {"queries", files[2]}};
@@ -52,53 +47,38 @@ void find_course(Point& point, Context& context) {
     set_default(point, "query_count", 500);
 }
 
-void find_ucr(Point& point, const Context& context) {
-    const std::string& name = point.text("dataset");
-    if (name.empty()) fail("the workload ucr needs a dataset, such as GunPoint");
-    const fs::path folder = folder_of(context, "ucr") / name;
-    if (!fs::is_directory(folder))
-        fail("there is no {}; name the folder of the UCR archive with --data", folder.string());
-    point.files = {{"references", folder / (name + "_TRAIN.tsv")}, {"queries", folder / (name + "_TEST.tsv")}};
-}
-
-/// With no file of queries, that part is empty.
-const DatasetPair& read_files(const Point& point, Context& context) {
-    const fs::path& references = point.files.at("references");
-    const fs::path queries = point.files.contains("queries") ? point.files.at("queries") : "";
-    const Comparison comparison{!Features::parse(point.text("features")).normalises(), true};
-    Names key = point.texts({"dimensions", "limit"});
-    key.insert(key.end(), {references.string(), queries.string(), std::to_string(comparison.positions)});
-    ReadOptions options{.notes = [&](std::string_view note) { context.remarks.emplace(note); }};
-    if (point.has("dimensions")) options.dimensions = point.count("dimensions");
-    if (point.has("limit")) options.limit = point.count("limit");
-    for (const ReadOption& option : read_options()) {
-        key.push_back(point.text(option.name));
-        if (point.has(option.name)) option.set(options, point.text(option.name));
-    }
-    if (has_ucr_name(references) && (queries.empty() || has_ucr_name(queries))) options.label_column.reset();
-    return context.remember("files", key, [&] {
-        if (!queries.empty()) {
-            const auto [of_references, of_queries] = share_options(options, references, queries);
-            return read_pair(references, queries, of_references, of_queries, comparison);
-        }
-        Input input = read_input(references, options);
-        require_comparable(input, comparison);
-        return DatasetPair{std::move(input.dataset), Dataset()};
-    });
-}
-
 /// Returns the number of dimensions.
 double settle_files(Point& point, Context& context) {
-    const DatasetPair& data = read_files(point, context);
-    const bool holds_out = data.queries.empty();
-    const std::size_t queries = holds_out ? data.references.size() - 1 : data.queries.size();
+    const DataShape& data = shape_of_files(point, context);
+    if (!data.fault.empty()) throw Error(data.fault);
+    const bool holds_out = data.queries == 0;
+    const std::size_t queries = holds_out ? data.references - 1 : data.queries;
     set_default(point, "query_count", holds_out ? std::clamp<std::size_t>(queries / 5, 1, 100) : queries);
     if (point.count("query_count") > queries)
         fail("query_count = {} is more than the {} that the data can give", point.text("query_count"), queries);
-    const std::size_t references = data.references.size() - (holds_out ? point.count("query_count") : 0);
+    const std::size_t references = data.references - (holds_out ? point.count("query_count") : 0);
     set_default(point, "N", references);
     if (point.count("N") > references) fail("N = {} is more than the {} references", point.text("N"), references);
-    return static_cast<double>(data.references.dimensions());
+    return static_cast<double>(data.dimensions);
+}
+
+/// Refuses a resample or a learned window that the data cannot give, so that a run does not stop on it halfway.
+void require_labels(const Point& point, Context& context) {
+    const DataShape data = point.files.empty() ? DataShape{.references_have_labels = point.text("workload") != "walks"}
+                                               : shape_of_files(point, context);
+    if (point.count("resample") > 0 && !(data.references_have_labels && data.queries_have_labels))
+        fail(
+            "a resample needs a file of references and one of queries, both with labels; for other data, vary the "
+            "seed");
+    if (point.text("window") != "learned") return;
+    if (!data.references_have_labels) fail("a learned window needs references with labels");
+    if (point.count("k") >= point.count("N"))
+        fail("a learned window needs more than k = {} references", point.text("k"));
+}
+
+Names all_data_sets(const Point& point, Context& context) {
+    if (point.text("workload") == "course") return {"small", "large"};
+    return point.text("workload") == "ucr" ? readable_ucr_sets(point, context) : Names{point.text("dataset")};
 }
 
 /// Returns the number of dimensions.
@@ -194,7 +174,11 @@ DatasetPair make_workload(const Point& point, Context& context) {
     } else if (const DatasetPair& files = read_files(point, context); files.queries.empty()) {
         data = {subsample(files.references, queries, references, seed), subsample(files.references, 0, queries, seed)};
     } else {
-        data = {subsample(files.references, 0, references, seed), subsample(files.queries, 0, queries, seed + 1)};
+        const auto subsample_both = [&](const DatasetPair& split) -> DatasetPair {
+            return {subsample(split.references, 0, references, seed), subsample(split.queries, 0, queries, seed + 1)};
+        };
+        const std::size_t resample = point.count("resample");
+        data = resample == 0 ? subsample_both(files) : subsample_both(draw_split(files, resample));
     }
     return {resampled(std::move(data.references), point.count("n")),
             resampled(std::move(data.queries), point.count("m"))};
@@ -222,11 +206,16 @@ std::vector<Key> workload_keys() {
     const Check size = whole_number(1, max_size);
     std::vector<Key> keys{
         {.name = "workload", .label = "Workload", .choices = {"walks", "sketches", "course", "ucr", "files"}},
-        {.name = "dataset", .label = "Data set", .fit = Key::Fit::none},
+        {.name = "dataset", .label = "Data set", .fit = Key::Fit::none, .find_all = all_data_sets},
         {.name = "references", .label = "References", .is_path = true},
         {.name = "queries", .label = "Queries", .is_path = true},
         {.name = "limit", .label = "Series read from a file", .check = size},
         {.name = "dimensions", .label = "Dimensions", .check = whole_number(1, 10'000), .fit = Key::Fit::upper_bound},
+        {.name = "resample",
+         .label = "Resample",
+         .check = whole_number(0, UINT32_MAX),
+         .fit = Key::Fit::none,
+         .same_as_unset = "0"},
         {.name = "N", .label = "Number of references N", .check = size},
         {.name = "query_count", .label = "Number of queries", .check = size},
         {.name = "length", .label = "Length m = n (points)", .check = size},
@@ -245,13 +234,14 @@ void settle_workload(Point& point, Context& context) {
     if (workload != "files" && !point.files.empty())
         fail("references and queries name files, so the workload must be 'files', not '{}'", workload);
     if (workload == "course") find_course(point, context);
-    if (workload == "ucr") find_ucr(point, context);
+    if (workload == "ucr") find_ucr_files(point, context);
     if (workload == "walks" || workload == "sketches") point.set("dataset", "");
     if (point.has("length")) {
         point.set("m", point.text("length"));
         point.set("n", point.text("length"));
     }
     const double dimensions = point.files.empty() ? settle_generated(point) : settle_files(point, context);
+    require_labels(point, context);
     const std::size_t points = point.count("N") * point.count("n") + point.count("query_count") * point.count("m");
     if (dimensions * static_cast<double>(points) > max_values)
         fail("{} points of {} dimensions pass the limit of {:.0f} values", points, dimensions, max_values);

@@ -11,7 +11,7 @@ namespace sketchwarp::results {
 namespace {
 
 /// With fewer, the ranges of two equal runs are too often apart by chance.
-constexpr std::size_t min_repetitions = 3;
+constexpr std::ptrdiff_t min_repetitions = 3;
 
 std::string_view judge(const Sample& before, const Sample& after, const std::string& measure, double threshold) {
     const Spread a = before.spread(measure);
@@ -21,7 +21,10 @@ std::string_view judge(const Sample& before, const Sample& after, const std::str
     const bool negligible = a.median < 0.01 * before.number("seconds") && b.median < 0.01 * after.number("seconds");
     if (!apart || negligible) return "same";
     if (std::max(a.median, b.median) <= (1 + threshold) * std::min(a.median, b.median)) return "same";
-    if (std::min(before.rows.size(), after.rows.size()) < min_repetitions) return "too few repetitions";
+    const auto repetitions = [&](const Sample& sample) {
+        return std::ranges::count_if(sample.rows, [&](const Row& row) { return row.has(measure); });
+    };
+    if (std::min(repetitions(before), repetitions(after)) < min_repetitions) return "too few repetitions";
     return a.median < b.median ? "slower" : "faster";
 }
 
@@ -65,6 +68,11 @@ std::size_t compare_sweeps(const MeasuredSweep& before, const MeasuredSweep& aft
     return common;
 }
 
+bool is_one_experiment(const std::vector<MeasuredSweep>& sweeps) {
+    return std::ranges::all_of(
+        sweeps, [&](const MeasuredSweep& sweep) { return sweep.experiment == sweeps.front().experiment; });
+}
+
 std::size_t count_points(const std::vector<MeasuredSweep>& sweeps) {
     std::size_t points = 0;
     for (const MeasuredSweep& sweep : sweeps) points += sweep.samples.size();
@@ -78,8 +86,7 @@ std::vector<Change> compare_runs(const std::filesystem::path& before, const std:
     const std::vector<MeasuredSweep> earlier = load_sweeps(before);
     const std::vector<MeasuredSweep> later = load_sweeps(after);
     // An edited copy of a config has another name.
-    const bool one_experiment_each =
-        earlier.front().experiment == earlier.back().experiment && later.front().experiment == later.back().experiment;
+    const bool one_experiment_each = is_one_experiment(earlier) && is_one_experiment(later);
     std::vector<Change> changes;
     std::size_t common = 0;
     for (const MeasuredSweep& sweep : later) {

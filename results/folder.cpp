@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -19,11 +20,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// All that a run writes. run.csv comes last, so that a folder which is half moved is still known as a run's.
-constexpr std::array outputs{"results.csv", "details.csv", "fits.csv", "models.csv", "report.html",
-                             "figures",     "tables",      "configs",  "run.csv"};
+/// What is made anew from the rows and the configs.
+constexpr std::array derived_outputs{
+    "fits.csv", "models.csv", "summary-values.csv", "summary-ranks.csv", "summary-pairs.csv", "report.html", "figures",
+    "tables",   "configs"};
+/// run.csv comes last, so that a folder which is half moved is still known as a run's.
+constexpr std::array records{"results.csv", "details.csv", "run.csv"};
 
-Names repetition_key(const Row& row) { return row.texts({"experiment", "sweep", "point", "repetition"}); }
+Names point_key(const Row& row) { return row.texts({"experiment", "sweep", "point_id"}); }
+
+Names repetition_key(const Row& row, std::string repetition) {
+    Names key = point_key(row);
+    key.push_back(std::move(repetition));
+    return key;
+}
+
+Names result_columns(const Names& variables) {
+    Names columns{"format", "experiment", "kind", "sweep", "point_id", "point_checksum", "point"};
+    columns.insert(columns.end(), variables.begin(), variables.end());
+    columns.emplace_back("repetition");
+    return columns;
+}
+
+Names detail_columns() { return {"experiment", "sweep", "point_id", "point"}; }
 
 [[noreturn]] void refuse_folder(const fs::path& folder, std::string_view content) {
     fail("{} holds {}; choose another folder, as nothing there is overwritten", folder.string(), content);
@@ -31,12 +50,11 @@ Names repetition_key(const Row& row) { return row.texts({"experiment", "sweep", 
 
 /// What differs in the conditions of one experiment; empty if nothing does.
 std::string_view change_between(const Row& before, const Row& now) {
-    if (before.text("data") != now.text("data")) return "other data";
     if (before.text("cpu") != now.text("cpu")) return "another CPU";
     return before.text("program") != now.text("program") ? "another build" : "";
 }
 
-bool is_same_experiment(const Row& before, const Row& now) {
+bool is_same_request(const Row& before, const Row& now) {
     // A built-in config may change with the program, through nothing that the user did.
     const Names command{"config", "overrides"};
     return before.text("request") == now.text("request") ||
@@ -50,13 +68,18 @@ fs::path unused_earlier_folder(const fs::path& folder) {
     return place;
 }
 
-fs::path set_aside(const fs::path& folder) {
-    fs::path place = unused_earlier_folder(folder);
+void move_outputs(std::span<const char* const> names, const fs::path& folder, const fs::path& place) {
     fs::create_directories(place);
-    for (const char* name : outputs) {
+    for (const char* name : names) {
         if (fs::exists(folder / name)) fs::rename(folder / name, place / name);
     }
-    return place;
+}
+
+void copy_record(const fs::path& file, const fs::path& place) {
+    if (!fs::exists(file)) return;
+    AtomicFile copy(place / file.filename());
+    copy.write(read_file(file, SIZE_MAX));
+    copy.commit_as_copy_of(file);
 }
 
 /// Without a last line that a kill or a crash may have cut short. Text with a byte-order mark or other line ends
@@ -75,9 +98,7 @@ struct StoredLog {
     /// Does nothing if the rows that are kept say all that the file does.
     void copy_if_changed(const fs::path& folder, const Notes& notes) const {
         if (text.empty() || text == csv_text(kept.columns, kept.rows)) return;
-        AtomicFile copy(folder / path.filename());
-        copy.write(text);
-        copy.commit_as_copy_of(path);
+        copy_record(path, folder);
         notes(fmt::format("{} was cut short or saved by another program; a copy is in {}", path.filename().string(),
                           folder.string()));
     }
@@ -86,6 +107,67 @@ struct StoredLog {
     std::string text;
     RowFile kept;
 };
+
+using PointsByKey = std::map<Names, const PlannedPoint*>;
+
+/// A config with other settings is the same experiment while it asks for some point that is stored.
+bool has_only_other_points(const std::string& experiment, const Rows& rows, const PointsByKey& planned) {
+    const auto is_its = [&](const Row& row) { return row.text("experiment") == experiment; };
+    return std::ranges::any_of(rows, is_its) &&
+           std::ranges::none_of(rows, [&](const Row& row) { return is_its(row) && planned.contains(point_key(row)); });
+}
+
+/// A stored row, with the place and the variables that its point has now.
+Row brought_up_to_date(Row row, const PlannedPoint& point) {
+    row.merge(point.place);
+    for (const auto& [name, value] : point.variables->fields()) row.set(name, value);
+    Row filled;
+    filled.merge(row);
+    return filled;
+}
+
+/// Without the details that lack their row. They are written before it, so a kill may leave some.
+void drop_orphans(Rows& details, const Rows& rows) {
+    std::set<Names> first_rows;
+    for (const Row& row : rows) {
+        if (row.number("repetition") == 0) first_rows.insert(point_key(row));
+    }
+    std::erase_if(details, [&](const Row& detail) { return !first_rows.contains(point_key(detail)); });
+}
+
+void keep_current_rows(const fs::path& folder, const StoredLog& results, const PointsByKey& planned,
+                       const Names& variables, const Notes& notes) {
+    StoredLog details(folder / "details.csv");
+    drop_orphans(details.kept.rows, results.kept.rows);
+    const fs::path copies = unused_earlier_folder(folder);
+    results.copy_if_changed(copies, notes);
+    details.copy_if_changed(copies, notes);
+
+    Rows current;
+    std::map<std::string_view, std::size_t> leaving;
+    for (const Row& row : results.kept.rows) {
+        const auto found = planned.find(point_key(row));
+        if (found == planned.end() || row.number("repetition") >= static_cast<double>(found->second->repetitions)) {
+            ++leaving["that the config no longer asks for"];
+        } else if (row.text("point_checksum") != found->second->place.text("point_checksum")) {
+            ++leaving["from other data, code or timing settings"];
+        } else {
+            current.push_back(brought_up_to_date(row, *found->second));
+        }
+    }
+    if (!leaving.empty()) {
+        for (const char* name : records) copy_record(folder / name, copies);
+        move_outputs(derived_outputs, folder, copies);
+    }
+    for (const auto& [cause, count] : leaving)
+        notes(fmt::format("Set aside {} row{} {}; the results as they were are in {}", count, count == 1 ? "" : "s",
+                          cause, copies.string()));
+
+    drop_orphans(details.kept.rows, current);
+    for (Row& detail : details.kept.rows) detail.set("point", planned.at(point_key(detail))->place.text("point"));
+    if (fs::exists(results.path)) write_rows(results.path, current, result_columns(variables));
+    if (fs::exists(details.path)) write_rows(details.path, details.kept.rows, detail_columns());
+}
 
 }  // namespace
 
@@ -99,69 +181,68 @@ FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str()
 
 FolderLock::~FolderLock() { close(descriptor_); }
 
-void claim_folder(const fs::path& folder, Rows run, const Notes& notes) {
+void claim_folder(const fs::path& folder, const PlannedRun& run, const Notes& notes) {
     const ReadingOwnOutput resuming;
     const Rows stored = read_rows(folder / "run.csv").rows;
-    for (const char* name : outputs) {
-        if (stored.empty() && fs::exists(folder / name)) refuse_folder(folder, fmt::format("{} but no run.csv", name));
-    }
+    const auto refuse_strangers = [&](std::span<const char* const> names) {
+        for (const char* name : names) {
+            if (stored.empty() && fs::exists(folder / name))
+                refuse_folder(folder, fmt::format("{} but no run.csv", name));
+        }
+    };
+    refuse_strangers(records);
+    refuse_strangers(derived_outputs);
+
+    const StoredLog results(folder / "results.csv");
+    PointsByKey planned;
+    for (const PlannedPoint& point : run.points) planned.emplace(point_key(point.place), &point);
     std::string_view change;
-    Rows resumed = run;
+    Rows resumed = run.experiments;
     for (const Row& before : stored) {
-        if (!fs::exists(folder / "results.csv")) break;
+        if (!fs::exists(results.path)) break;
         const std::string& name = before.text("experiment");
         const auto now = std::ranges::find(resumed, name, [](const Row& row) { return row.text("experiment"); });
         if (now == resumed.end()) refuse_folder(folder, fmt::format("a different experiment, '{}'", name));
-        if (!is_same_experiment(before, *now))
+        if (!is_same_request(before, *now) && has_only_other_points(name, results.kept.rows, planned))
             refuse_folder(folder, fmt::format("a different experiment, '{}' with other settings", name));
         if (change.empty()) change = change_between(before, *now);
         now->set("started", before.text("started"));
     }
     if (change.empty()) {
-        run = std::move(resumed);
+        keep_current_rows(folder, results, planned, run.variables, notes);
     } else {
-        notes(fmt::format("The results from {} have moved to {}", change, set_aside(folder).string()));
+        const fs::path place = unused_earlier_folder(folder);
+        move_outputs(derived_outputs, folder, place);
+        move_outputs(records, folder, place);
+        notes(fmt::format("The results from {} have moved to {}", change, place.string()));
     }
-    write_rows(folder / "run.csv", run);
+    write_rows(folder / "run.csv", change.empty() ? resumed : run.experiments);
 }
 
-ResultLog::ResultLog(const fs::path& folder, const Names& variables, const Notes& notes)
-    : results_{folder / "results.csv", {"format", "experiment", "kind", "sweep", "point"}},
-      details_{folder / "details.csv", {"experiment", "sweep", "point"}} {
-    results_.columns.insert(results_.columns.end(), variables.begin(), variables.end());
-    results_.columns.emplace_back("repetition");
-
+ResultLog::ResultLog(const fs::path& folder, const Names& variables)
+    : results_{folder / "results.csv", result_columns(variables)}, details_{folder / "details.csv", detail_columns()} {
     const ReadingOwnOutput resuming;
-    const StoredLog rows(results_.path);
-    for (const Row& row : rows.kept.rows) done_.insert(repetition_key(row));
-    StoredLog details(details_.path);
-    // Details are written before their row, so a kill may have left some without one.
-    std::erase_if(details.kept.rows, [&](Row detail) {
-        detail.set("repetition", 0);
-        return !has(detail);
-    });
-    const fs::path copies = unused_earlier_folder(folder);
-    const auto restart = [&](File& file, const StoredLog& stored) {
-        stored.copy_if_changed(copies, notes);
-        extend_columns(file.columns, stored.kept.rows);
-        if (fs::exists(file.path)) write_rows(file.path, stored.kept.rows, file.columns);
-    };
-    restart(results_, rows);
-    restart(details_, details);
+    RowFile stored = read_rows(results_.path);
+    for (const Row& row : stored.rows) done_.insert(repetition_key(row, row.text("repetition")));
+    if (fs::exists(results_.path)) results_.columns = std::move(stored.columns);
+    if (fs::exists(details_.path)) details_.columns = read_rows(details_.path).columns;
 }
 
-bool ResultLog::has(const Row& identity) const { return done_.contains(repetition_key(identity)); }
+bool ResultLog::has(const PlannedPoint& point, std::size_t repetition) const {
+    return done_.contains(repetition_key(point.place, std::to_string(repetition)));
+}
 
-void ResultLog::add(const Row& identity, const Row& values, Rows details) {
-    if (identity.number("repetition") == 0 && !details.empty()) {
+void ResultLog::add(const PlannedPoint& point, std::size_t repetition, const Row& measures, Rows details) {
+    if (repetition == 0 && !details.empty()) {
         for (Row& detail : details) {
-            for (const char* column : {"experiment", "sweep", "point"}) detail.set(column, identity.text(column));
+            for (const std::string& column : detail_columns()) detail.set(column, point.place.text(column));
         }
         details_.append(details);
     }
-    Row row = identity;
-    row.set("format", format_version);
-    row.merge(values);
+    Row row = point.place;
+    row.merge({{"format", format_version}, {"repetition", repetition}});
+    row.merge(*point.variables);
+    row.merge(measures);
     results_.append({row});
 }
 

@@ -26,22 +26,38 @@ private:
     int descriptor_;
 };
 
-/// Makes the folder ready for the run that these rows of run.csv describe, and writes that file.
-/// Results of the same experiments stay, to be resumed, if they come from the same program, CPU and data; if not,
-/// they move to earlier/<number>. Throws Error, and changes nothing, if the folder holds any other results.
-void claim_folder(const std::filesystem::path& folder, Rows run, const Notes& notes);
+/// A point that a run asks for.
+struct PlannedPoint {
+    /// Its experiment, kind, sweep, point_id, point_checksum and point. A stored row is of this point if it has the
+    /// same experiment, sweep and point_id, and is up to date if it has the same checksum too.
+    Row place;
+    const Row* variables = nullptr;
+    std::size_t repetitions = 0;
+};
+
+struct PlannedRun {
+    /// The rows of run.csv.
+    Rows experiments;
+    std::vector<PlannedPoint> points;
+    /// The columns that say what was asked for.
+    Names variables;
+};
+
+/// Makes the folder ready for the run, and writes run.csv. The rows that stay, to be resumed, are those that the run
+/// asks for and that are up to date, if they come from the same program and CPU. Before any other row leaves, and
+/// before a file that a kill or a spreadsheet has left is rewritten, the results as they were go to earlier/<number>.
+/// Throws Error, and changes nothing, if the folder holds an experiment that the run lacks or shares no point with.
+void claim_folder(const std::filesystem::path& folder, const PlannedRun& run, const Notes& notes);
 
 /// results.csv and details.csv, to which each repetition is added as soon as it ends.
 class ResultLog {
 public:
-    /// Takes up the rows that are there, but for any that a kill left unfinished. A file that this changes, as when a
-    /// spreadsheet has saved it, is first copied to earlier/<number>.
-    ResultLog(const std::filesystem::path& folder, const Names& variables, const Notes& notes);
+    /// Takes up the rows that `claim_folder` left there.
+    ResultLog(const std::filesystem::path& folder, const Names& variables);
 
-    /// A row is known by its experiment, sweep, point and repetition.
-    bool has(const Row& identity) const;
-    /// `values` are the variables and what was measured. Only the details of a point's first repetition are kept.
-    void add(const Row& identity, const Row& values, Rows details);
+    bool has(const PlannedPoint& point, std::size_t repetition) const;
+    /// Only the details of a point's first repetition are kept.
+    void add(const PlannedPoint& point, std::size_t repetition, const Row& measures, Rows details);
 
 private:
     struct File {
@@ -53,6 +69,7 @@ private:
 
     File results_;
     File details_;
+    /// The experiment, sweep, point_id and repetition of each row.
     std::set<Names> done_;
 };
 

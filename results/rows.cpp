@@ -1,13 +1,17 @@
 #include "results/rows.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "io/table_reader.hpp"
 
 namespace sketchwarp::results {
+
+double parse_percentage(std::string_view text) {
+    return text.ends_with('%') ? parse_double(trim(text.substr(0, text.size() - 1))).value_or(NAN) : NAN;
+}
 
 Row::Row(std::initializer_list<std::pair<std::string_view, Cell>> fields) {
     for (const auto& [name, value] : fields) set(name, value);
@@ -36,7 +40,7 @@ const std::string& Row::text(std::string_view name) const {
 }
 
 double Row::number(std::string_view name) const {
-    return parse_double(text(name)).value_or(std::numeric_limits<double>::quiet_NaN());
+    return parse_double(text(name)).value_or(parse_percentage(text(name)));
 }
 
 Names Row::texts(const Names& names) const {

@@ -15,6 +15,9 @@ namespace sketchwarp::results {
 
 using Names = std::vector<std::string>;
 
+/// 7.5 for "7.5%", and NaN for any text that is no percentage.
+double parse_percentage(std::string_view text);
+
 /// Named values in the order in which they were first set. An empty value is the same as none.
 class Row {
 public:
@@ -30,7 +33,7 @@ public:
 
     bool has(std::string_view name) const { return !text(name).empty(); }
     const std::string& text(std::string_view name) const;
-    /// NaN unless the value is a number.
+    /// NaN unless the value is a number or a percentage, which counts without its sign.
     double number(std::string_view name) const;
     Names texts(const Names& names) const;
     /// Whether it has each of the other's values.

@@ -35,7 +35,8 @@ bool Sample::is_bounded(std::string_view measure) const {
 
 std::string MeasuredSweep::label(std::string_view column) const {
     const auto found = labels.find(column);
-    return found == labels.end() ? std::string(column) : found->second;
+    const std::string text = found == labels.end() ? std::string(column) : found->second;
+    return is_in_percent(column) ? text.substr(0, text.rfind(" (")) + " (%)" : text;
 }
 
 std::string MeasuredSweep::file_name(std::string_view subject) const {
@@ -50,10 +51,20 @@ bool MeasuredSweep::has(std::string_view column) const {
     return std::ranges::any_of(samples, [&](const Sample& sample) { return !sample.text(column).empty(); });
 }
 
+bool MeasuredSweep::is_in_percent(std::string_view variable) const {
+    return std::ranges::any_of(
+        samples, [&](const Sample& sample) { return !std::isnan(parse_percentage(sample.text(variable))); });
+}
+
 Names MeasuredSweep::varied_numbers() const {
     Names numbers = varied;
     std::erase_if(numbers, [&](const std::string& variable) {
-        return std::ranges::any_of(samples, [&](const Sample& sample) { return std::isnan(sample.number(variable)); });
+        const bool in_percent = is_in_percent(variable);
+        const auto is_on_axis = [&](const Sample& sample) {
+            const double number = sample.number(variable);
+            return number == 0 || (!std::isnan(number) && sample.text(variable).ends_with('%') == in_percent);
+        };
+        return variable == "resample" || !std::ranges::all_of(samples, is_on_axis);
     });
     return numbers;
 }
@@ -93,7 +104,7 @@ std::string describe(const Row& row, const Names& variables) {
         const std::string& value = row.text(variable);
         if (value.empty()) continue;
         const bool speaks_for_itself = std::isalpha(static_cast<unsigned char>(value.front())) != 0 &&
-                                       value != "none" && value != "true" && value != "false";
+                                       value != "none" && value != "learned" && value != "true" && value != "false";
         if (!text.empty()) text += ", ";
         text += speaks_for_itself ? value : fmt::format("{} = {}", variable, value);
     }
@@ -136,7 +147,7 @@ std::vector<MeasuredSweep> arrange_sweeps(RowFile results, Rows details) {
     const auto point = std::find(results.columns.begin(), last, "point");
     const Names variables(point == last ? last : point + 1, last);
     const Names sweep_key{"experiment", "sweep"};
-    const Names point_key{"experiment", "sweep", "point"};
+    const Names point_key{"experiment", "sweep", "point_id", "point"};
 
     std::vector<MeasuredSweep> sweeps;
     std::map<Names, std::size_t> sweep_at;
@@ -153,7 +164,12 @@ std::vector<MeasuredSweep> arrange_sweeps(RowFile results, Rows details) {
         if (const auto found = sample_at.find(row.texts(point_key)); found != sample_at.end())
             sweeps[sweep_at.at(row.texts(sweep_key))].samples[found->second].details.push_back(std::move(row));
     }
-    for (MeasuredSweep& sweep : sweeps) sweep.varied = distinguishing(variables, addresses(sweep.samples));
+    for (MeasuredSweep& sweep : sweeps) {
+        std::ranges::stable_sort(sweep.samples, {}, [](const Sample& sample) {
+            return std::fmin(sample.rows.front().number("point"), HUGE_VAL);
+        });
+        sweep.varied = distinguishing(variables, addresses(sweep.samples));
+    }
     return sweeps;
 }
 

@@ -65,7 +65,9 @@ struct MeasuredSweep {
     bool varies(std::string_view variable) const;
     /// Whether any point has this column.
     bool has(std::string_view column) const;
-    /// The varied variables that are numbers at every point.
+    /// Whether some point gives this variable as a percentage.
+    bool is_in_percent(std::string_view variable) const;
+    /// The varied variables that are numbers at every point, and in one unit. A resample's number is only a name.
     Names varied_numbers() const;
 
     /// Groups in which only these variables differ, sorted by the first of them if it is a number.
@@ -88,6 +90,7 @@ std::vector<Group> group_by(const Names& variables, const std::vector<const Samp
 std::vector<const Sample*> addresses(const std::vector<Sample>& samples);
 
 /// From the rows of results.csv, whose variables are the columns between `point` and `repetition`, and of details.csv.
+/// A sweep's samples are in the order of `point`, whenever they were measured.
 std::vector<MeasuredSweep> arrange_sweeps(RowFile results, Rows details);
 
 }  // namespace sketchwarp::results

@@ -36,7 +36,10 @@ struct RunJob {
     void run() {
         if (folder.empty() && !dry_run) fail<UsageError>("-o DIR is required, unless --dry-run is given");
         harness::Run planned({configs, overrides, data_folder});
-        if (dry_run) return list_points(planned.experiments());
+        if (dry_run) {
+            for (const std::string& remark : planned.remarks()) note(remark);
+            return list_points(planned.experiments());
+        }
         ProgressLine progress("Measuring");
         planned.execute(folder, note, progress);
         note(fmt::format("Wrote {}", (folder / "report.html").string()));

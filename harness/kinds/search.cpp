@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "elastic/band.hpp"
+#include "harness/learned_window.hpp"
 #include "harness/oracle.hpp"
 #include "harness/workload.hpp"
 #include "plots/search_figures.hpp"
@@ -26,7 +27,7 @@ const Kernel& kernel_of(const Point& point, const Kernels& known) {
 }
 
 Options options_of(const Point& point) {
-    Options options{.window = Window::parse(point.text("window")),
+    Options options{.window = point.text("window") == "learned" ? Window() : Window::parse(point.text("window")),
                     .isa = parse_isa(point.text("isa")),
                     .threads = point.count("threads"),
                     .expected_k = point.count("k")};
@@ -47,8 +48,9 @@ Dataset in_order(const DatasetPair& data, const Point& point) {
     return data.references.select(indices);
 }
 
-/// What the point searches, with a key that is equal for points with the same answers.
-std::pair<const DatasetPair*, Names> searched_data(const Point& point, Measurement& measurement) {
+/// What the point searches, with a key that is equal for points with the same answers. A window that is to be
+/// learned is replaced in the point by the one that was chosen.
+std::pair<const DatasetPair*, Names> searched_data(Point& point, Measurement& measurement) {
     const DatasetPair* data = &load_workload(point, measurement.context);
     Names key = workload_identity(point);
     if (const Features features = Features::parse(point.text("features")); !features.is_raw()) {
@@ -56,6 +58,8 @@ std::pair<const DatasetPair*, Names> searched_data(const Point& point, Measureme
         measurement.measures.set("features_seconds", measurement.time(apply));
         data = &measurement.context.remember("features", key, apply);
     }
+    if (point.text("window") == "learned")
+        point.set("window", learn_window(point, data->references, options_of(point), measurement).text());
     key.insert(key.end(), {point.text("measure"), point.text("cost"), point.text("window"), point.text("order")});
     if (point.text("order") != "given")
         data = &measurement.context.remember("order", key, [&] {
@@ -128,7 +132,7 @@ void record_errors(const Point& point, const DatasetPair& data, const SearchResu
     if (point.text("predictions") == "true") record_votes(point, data.queries, result, classes, measurement);
 }
 
-void measure(const Point& point, const Kernel& kernel, Measurement& measurement) {
+void measure(Point point, const Kernel& kernel, Measurement& measurement) {
     const auto searched = searched_data(point, measurement);
     const DatasetPair& data = *searched.first;
     const Options options = options_of(point);
@@ -182,7 +186,10 @@ std::vector<Key> search_keys(const Kernels& known) {
          {.name = "window",
           .label = "Window radius (points)",
           .fallback = "none",
-          .check = [](const std::string& text) { return Window::parse(text).text(); },
+          .check =
+              [](const std::string& text) {
+                  return lower_case(text) == "learned" ? "learned" : Window::parse(text).text();
+              },
           .refusal_of_floats = "a number with a point is ambiguous: give a whole radius, as 4, or a share, as \"10%\""},
          {.name = "order", .label = "Order", .fallback = "given", .choices = {"given", "best", "worst"}},
          {"k", "Number of neighbours k", "1", whole_number(1, 10'000'000)},

@@ -49,7 +49,7 @@ def out(tmp_path):
 
 def test_built_in_configs_are_those_of_the_folder(program, root, tmp_path):
     for path in sorted((root / "experiments").glob("*.toml")):
-        if path.stem != "ucr":
+        if not path.stem.startswith("ucr"):
             by_name = program.rows("run", path.stem, "--dry-run", cwd=tmp_path, env=NO_DATA)
             assert by_name and by_name == program.rows("run", path, "--dry-run", cwd=tmp_path, env=NO_DATA)
     assert not list(tmp_path.iterdir())
@@ -94,6 +94,11 @@ def test_lists_ranges_cases_and_overrides_make_the_grid(program, config):
         ("m = { from = 1, to = 4, factor = 1 }", "a factor above 1"),
         ("m = { from = 1, to = 1e18, step = 1 }", "more than 100000 values"),
         ("m = { from = 1, to = 1000, step = 1 }\nn = { from = 1, to = 1000, step = 1 }", "limit of 100000 rows"),
+        ("window = { from = 0, to = '9%', step = '1%' }", "'from' of a range must be a percentage too"),
+        ("window = { from = '0%', to = '9%', step = 1 }", "'step' of a range must be a percentage too"),
+        ("window = 'learned'", "needs references with labels"),
+        ("window = 'learned'\nworkload = 'sketches'\nN = 3\nk = 3", "needs more than k = 3 references"),
+        ("resample = 1", "a resample needs a file of references and one of queries"),
         ("N = 10_000_000\nn = 10_000_000", "pass the limit"),
         ("N = 3\nk = 4", "k = 4 is more than N = 3"),
         ("repetitions = [1, 2]", "takes one value"),
@@ -210,6 +215,84 @@ def test_results_of_other_data_or_another_build_are_set_aside(program, config, o
     write(out / "run.csv", [{**row, "program": "older"} for row in read(out / "run.csv")])
     assert "another build" in program.run("run", path, "-o", out).stderr
     assert (out / "earlier/2/report.html").exists()
+
+
+def times(rows, *variables):
+    return {tuple(row[name] for name in (*variables, "repetition")): row["seconds"] for row in rows}
+
+
+def test_a_config_that_grows_measures_only_its_new_points(program, config, out):
+    text = "min_seconds = 0\nworkload = 'sketches'\nN = 9\npredictions = true\n"
+    program.run("run", config(text + "repetitions = 1\nkernel = 'pruned'\nk = [3, 5]"), "-o", out)
+    before, votes = read(out / "results.csv"), read(out / "details.csv")
+    grown = text + "repetitions = 2\nkernel = ['naive', 'pruned']\nk = [1, 3, 5]\nresample = 0"
+    assert "2 of 12 rows done" in program.run("run", config(grown), "-o", out).stderr
+    after = read(out / "results.csv")
+    assert len(after) == 12 and not (out / "earlier").exists()
+    assert times(before, "kernel", "k").items() <= times(after, "kernel", "k").items()
+
+    order = [(kernel, k) for k in "135" for kernel in ("naive", "pruned")]
+    assert all(order[int(row["point"])] == (row["kernel"], row["k"]) for row in after)
+    moved = [{**vote, "point": {"0": "3", "1": "5"}[vote["point"]]} for vote in votes]
+    assert read(out / "details.csv")[: len(votes)] == moved
+    assert re.findall(r"^\| (naive|pruned) \| (\d)", (out / "tables/test-points.md").read_text(), re.M) == order
+
+
+def test_points_that_leave_a_config_are_kept_in_a_copy(program, config, out):
+    program.run("run", config(ONE_POINT + "k = [1, 2, 3]"), "-o", out)
+    before = contents(out)
+    assert "2 rows that the config no longer" in program.run("run", config(ONE_POINT + "k = [2, 4]"), "-o", out).stderr
+    assert {
+        out / path.relative_to(out / "earlier/1"): data for path, data in contents(out / "earlier").items()
+    } == before
+    kept, new = read(out / "results.csv")
+    assert (kept["k"], new["k"]) == ("2", "4")
+    assert kept["seconds"] == read(out / "earlier/1/results.csv")[1]["seconds"]
+
+
+def test_only_the_points_of_a_changed_file_are_measured_again(program, config, out, tmp_path):
+    for name in "ab":
+        program.run("generate", "-n", 20, "-o", tmp_path / f"{name}.txt")
+    path = config(QUICK + "references = ['a.txt', 'b.txt']")
+    program.run("run", path, "-o", out)
+    before = read(out / "results.csv")
+    for copy, (count, seed) in enumerate([(20, 7), (30, 7)], start=1):
+        program.run("generate", "-n", count, "--seed", seed, "-o", tmp_path / "a.txt")
+        assert "1 of 2 rows done" in program.run("run", path, "-o", out).stderr
+        assert read(out / f"earlier/{copy}/results.csv") == before
+        before, stale = read(out / "results.csv"), before
+        assert before[0] in stale and before[0]["references"] == "b.txt" and before[1] not in stale
+
+
+def test_a_folder_of_the_first_release_opens(program, root, out):
+    released = root / "tests/cli/format1"
+    shutil.copytree(released, out)
+    program.run("plot", out)
+    assert "<h1>Stored by the first release</h1>" in (out / "report.html").read_text()
+    assert len(list(out.glob("figures/*confusion*.svg"))) == 2
+    assert program.rows("compare", released, out) == []
+
+    before = contents(out)
+    assert "other settings" in program.error("run", released / "configs/old.toml", "-o", out, "--set", "N=7")
+    assert contents(out) == before
+    assert "moved to" in program.run("run", released / "configs/old.toml", "-o", out).stderr
+    assert {
+        out / path.relative_to(out / "earlier/1"): data for path, data in contents(out / "earlier").items()
+    } == before
+    rows = program.rows("compare", released, out, "--all")
+    assert [row["verdict"] for row in rows if row["measure"] in ("cells", "errors")] == ["same"] * 4
+
+
+def test_percentages_have_ranges_and_an_axis(program, config, out):
+    path = config(ONE_POINT + "window = { from = '0%', to = '30%', step = '7.5%' }")
+    program.run("run", path, "-o", out)
+    assert [row["window"] for row in read(out / "results.csv")] == ["0%", "7.5%", "15%", "22.5%", "30%"]
+    assert "Window radius (%)" in (out / "figures/test-seconds-window.svg").read_text()
+    rows = program.rows("run", path, "--dry-run", "--set", "window={from='1%', to='4%'}")
+    assert [row["window"] for row in rows] == ["1%", "2%", "4%"]
+
+    program.run("run", path, "-o", out / "mixed", "--set", "window=2,50%")
+    assert not (out / "mixed/figures/test-seconds-window.svg").exists()
 
 
 def test_compare_lists_only_what_changed_beyond_its_noise(program, tmp_path):

@@ -4,6 +4,7 @@
 #include "elastic/engines/rolling_row.hpp"
 #include "harness/kinds/search.hpp"
 #include "harness/oracle.hpp"
+#include "harness/resample.hpp"
 #include "harness/run.hpp"
 #include "harness/workload.hpp"
 #include "kernels/pairwise.hpp"
@@ -125,6 +126,49 @@ TEST_CASE("a walk has independent steps, and is the same walk at any length") {
     };
     CHECK(variation(8) == Approx(1).margin(0.2));
     CHECK(variation(32) == Approx(1).margin(0.35));
+}
+
+TEST_CASE("a resample keeps every series, and each split's count of each class") {
+    DatasetPair given{Dataset(), Dataset()};
+    for (int i = 0; i < 12; ++i)
+        (i < 5 ? given.references : given.queries)
+            .add(std::vector<double>(1, i), i == 11      ? "c"
+                                            : i % 3 == 0 ? "a"
+                                                         : "b");
+    const auto values_of = [](const Dataset& data) { return std::vector(data.values().begin(), data.values().end()); };
+    const DatasetPair drawn = draw_split(given, GENERATE(1, 2, 3));
+    CHECK(std::ranges::is_permutation(drawn.references.labels(), given.references.labels()));
+    CHECK(std::ranges::is_permutation(drawn.queries.labels(), given.queries.labels()));
+    std::set<double> all(drawn.references.values().begin(), drawn.references.values().end());
+    all.insert(drawn.queries.values().begin(), drawn.queries.values().end());
+    CHECK(all.size() == 12);
+    CHECK_FALSE(std::ranges::is_permutation(drawn.references.values(), given.references.values()));
+    // Published results rest on these draws, so they are pinned for every machine and release.
+    CHECK(values_of(draw_split(given, 1).references) == std::vector<double>{5, 3, 10, 4, 6});
+}
+
+TEST_CASE("only the points whose code has changed are measured again") {
+    std::string calls;
+    std::string code = "first";
+    const auto settle = [&](Point& point, Context&) { point.code = point.text("size") == "2" ? code : ""; };
+    const auto measure = [&](const Point& point, Measurement& measurement) {
+        calls += point.text("size");
+        measurement.details.push_back({{"code", point.code}});
+    };
+    const Kind kind = without_figures({"own", {{"size", "Size", "1", whole_number(1, 9)}}, {}, settle, measure});
+    const testing::ScratchFolder folder;
+    const auto config = folder.write("own.toml", "kind = 'own'\nsize = [1, 2, 3]\nrepetitions = 2");
+    for (const char* next : {"first", "first", "second"}) {
+        code = next;
+        Run({.configs = {config}, .kinds = {kind}}).execute(folder.path(), [](std::string_view) {});
+    }
+    CHECK(calls == "12332122");
+    const auto details = [&](const char* file) {
+        return where(results::read_rows(folder.path() / file).rows, {{"point", 1}});
+    };
+    CHECK(details("details.csv").size() == 1);
+    CHECK(details("details.csv").at(0).text("code") == "second");
+    CHECK(details("earlier/1/details.csv").at(0).text("code") == "first");
 }
 
 TEST_CASE("a kind of one's own is interleaved, stored, fitted and resumed") {
