@@ -126,8 +126,8 @@ struct Measurement {
 
     /// The mean time of a call, through Google Benchmark: real time, or CPU time if other programs took the core and
     /// that is less. The body is called until `min_seconds` have passed, and at least once. What it throws reaches the
-    /// caller.
-    double time(const std::function<void()>& body) const;
+    /// caller. Sets the measure `busy`: whether threads waited for a core for over a tenth of that time.
+    double time(const std::function<void()>& body);
 
     /// Names the theory of a measure, as any number proportional to what it predicts at this point. The measure is
     /// then fitted against each numeric variable that the config varies.

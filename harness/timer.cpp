@@ -3,7 +3,10 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
 #include <exception>
+#include <fstream>
 
 #include "harness/kind.hpp"
 
@@ -30,9 +33,22 @@ long preemptions() {
     return usage.ru_nivcsw;
 }
 
+/// How long this program's threads have been ready to run but without a core. Only Linux says; elsewhere it is NaN.
+double seconds_waited() {
+    double total = NAN;
+    std::error_code absent;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", absent)) {
+        double running = 0;
+        double waiting = 0;
+        if (std::ifstream(thread.path() / "schedstat") >> running >> waiting)
+            total = std::fmax(total, 0) + 1e-9 * waiting;
+    }
+    return total;
+}
+
 }  // namespace
 
-double Measurement::time(const std::function<void()>& body) const {
+double Measurement::time(const std::function<void()>& body) {
     std::exception_ptr failure;
     const auto loop = [&](benchmark::State& state) {
         try {
@@ -50,10 +66,15 @@ double Measurement::time(const std::function<void()>& body) const {
         ->UseRealTime()
         ->MeasureProcessCPUTime();
     const long preempted_before = preemptions();
+    const double waited_before = seconds_waited();
+    const auto start = std::chrono::steady_clock::now();
     MeanTime reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "measurement");
     benchmark::ClearRegisteredBenchmarks();
     if (failure) std::rethrow_exception(failure);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (const double waited = seconds_waited() - waited_before; !std::isnan(waited))
+        measures.set("busy", waited > 0.1 * elapsed.count() ? "true" : "false");
     // Time that went to other programs is not the body's, and would weigh most on the longest points.
     return preemptions() > preempted_before ? std::min(reporter.real, reporter.cpu) : reporter.real;
 }

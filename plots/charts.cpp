@@ -8,13 +8,16 @@
 #include <map>
 #include <set>
 
+#include "plots/findings.hpp"
 #include "plots/numbers.hpp"
-#include "sketchwarp/kernel.hpp"
+#include "plots/tidy.hpp"
 
 namespace sketchwarp::plots {
 namespace {
 
-constexpr std::size_t max_curves = 10;
+constexpr std::size_t max_curves = palette_size;
+/// Patterns of line that are easy to tell apart.
+constexpr std::size_t max_settings = 3;
 /// Of one subject. The tables still hold every point.
 constexpr std::size_t max_figures = 12;
 
@@ -35,29 +38,42 @@ Mark mark_of(const Sample& sample, const std::string& x, const std::string& y) {
     return {sample.number(x), spread.median, spread.low, spread.high};
 }
 
-/// A kernel keeps its colour from figure to figure.
-void colour_kernels(std::vector<Curve>& curves) {
-    std::vector<Curve> coloured = curves;
-    for (Curve& curve : coloured) {
-        const auto found = std::ranges::find(kernels(), curve.name, &Kernel::name);
-        if (found == kernels().end()) return;
-        curve.colour = found - kernels().begin();
+/// The curves that must share a figure: those of a data set if there are several, or else of a setting, or else each.
+std::vector<std::vector<Curve>> inseparable(const std::vector<Curve>& curves) {
+    const bool by_dataset =
+        std::ranges::any_of(curves, [&](const Curve& curve) { return curve.dataset != curves.front().dataset; });
+    std::vector<std::vector<Curve>> sets;
+    std::map<std::string, std::size_t> positions;
+    for (const Curve& curve : curves) {
+        const std::string& key = by_dataset ? curve.dataset : curve.kernel.empty() ? curve.name : curve.setting;
+        const auto [found, is_new] = positions.emplace(key, sets.size());
+        if (is_new) sets.emplace_back();
+        sets[found->second].push_back(curve);
     }
-    curves = std::move(coloured);
+    return sets;
+}
+
+bool fit_one_figure(const std::vector<Curve>& curves) {
+    std::set<std::string> settings;
+    for (const Curve& curve : curves) settings.insert(curve.setting);
+    return curves.size() <= max_curves && settings.size() <= max_settings;
 }
 
 /// One dashed curve for each theoretical exponent, a little above the highest measured curve that has it.
 std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<Group>& groups, const std::string& x,
                                  const std::string& y) {
     std::map<std::string, Curve> highest;
+    bool all_bounded = true;
     for (const Row& fit : sweep.fits) {
         const auto group = std::ranges::find(groups, fit.text("setting"), &Group::name);
         if (fit.text("variable") != x || fit.text("measure") != y || group == groups.end()) continue;
         Curve curve{fmt::format("theory, slope {:g}", std::round(100 * fit.number("theory")) / 100 + 0.0),
                     {},
                     Curve::Style::dashed};
+        all_bounded &= group->samples.front()->is_bounded(y);
         double scale = 0;
         for (const Sample* sample : group->samples) {
+            if (!(sample->number("theory_" + y) > 0)) continue;
             curve.marks.push_back({sample->number(x), sample->number("theory_" + y)});
             scale = std::fmax(scale, 1.4 * sample->number(y) / curve.marks.back().y);
         }
@@ -72,6 +88,7 @@ std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<G
             curve.marks[curve.marks.size() / 2].note = name.substr(name.find(' ') + 1);
             curve.name = curves.empty() ? "theory" : "";
         }
+        if (all_bounded && !curve.name.empty()) curve.name.replace(0, curve.name.find(','), "worst case");
         curves.push_back(std::move(curve));
     }
     return curves;
@@ -100,23 +117,57 @@ std::string subject_of(const MeasuredSweep& sweep, const std::string& column) {
     return label;
 }
 
-std::vector<Figure> spread_curves(const Figure& figure) {
+Curve curve_through(const MeasuredSweep& sweep, const Sample& sample, const Names& along) {
+    Names variables = sweep.varied;
+    for (const std::string& variable : along) std::erase(variables, variable);
+    Curve curve{describe(sample.rows.front(), variables)};
+    curve.dataset = describe(sample.rows.front(), {"dataset", "references"});
+    if (std::erase(variables, "kernel") > 0 || variables.empty()) {
+        curve.kernel = sample.text("kernel");
+        curve.setting = describe(sample.rows.front(), variables);
+    }
+    return curve;
+}
+
+std::vector<Figure> spread_curves(Figure figure) {
+    if (!drop_empty_parts(figure)) return {};
     const auto& whole = std::get<LineChart>(figure.chart);
     std::vector<Curve> guides;
     std::vector<Curve> measured;
     for (const Curve& curve : whole.curves) (curve.style == Curve::Style::dashed ? guides : measured).push_back(curve);
-    const std::size_t count = (measured.size() + max_curves - 1) / max_curves;
+    std::vector<std::vector<Curve>> parts;
+    for (const std::vector<Curve>& set : inseparable(measured)) {
+        std::vector<Curve> joined = parts.empty() ? std::vector<Curve>{} : parts.back();
+        joined.insert(joined.end(), set.begin(), set.end());
+        if (!parts.empty() && fit_one_figure(joined)) {
+            parts.back() = std::move(joined);
+        } else {
+            parts.push_back(set);
+        }
+    }
+    if (parts.size() > max_figures)
+        figure.caption += fmt::format(" Only the first {} of these figures are drawn.", max_figures);
     std::vector<Figure> figures;
-    for (std::size_t i = 0; i < std::min(count, max_figures); ++i) {
-        LineChart part{whole.x, whole.y};
-        part.curves.assign(measured.begin() + measured.size() * i / count,
-                           measured.begin() + measured.size() * (i + 1) / count);
-        colour_kernels(part.curves);
+    for (std::size_t i = 0; i < std::min(parts.size(), max_figures); ++i) {
+        LineChart part{whole.x, whole.y, parts[i]};
         part.curves.insert(part.curves.end(), guides.begin(), guides.end());
-        const std::string title = count > 1 ? fmt::format("{} ({} of {})", figure.title, i + 1, count) : figure.title;
-        figures.push_back({figure.name, title, std::move(part), figure.caption});
+        const std::string count = parts.size() > 1 ? fmt::format(" ({} of {})", i + 1, parts.size()) : "";
+        figures.push_back({figure.name, figure.title + count, std::move(part), figure.caption});
     }
     return figures;
+}
+
+void warn_if_busy(const MeasuredSweep& sweep, Figure& figure) {
+    // Fewer than half of a point's repetitions do not move its median.
+    const auto busy = std::ranges::count_if(sweep.samples, [](const Sample& sample) {
+        return 2 * where(sample.rows, {{"busy", "true"}}).size() >= sample.rows.size();
+    });
+    if (busy == 0) return;
+    figure.title += " (the machine was busy)";
+    figure.caption += fmt::format(
+        " At {} of {} points, threads had to wait for a core, so this understates what threads gain. Measure again on "
+        "an idle machine, with no more threads than cores.",
+        busy, sweep.samples.size());
 }
 
 std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
@@ -125,7 +176,7 @@ std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, con
     const std::vector<Group> groups = sweep.groups_across({x});
     bool has_whiskers = false;
     for (const Group& group : groups) {
-        Curve& curve = chart.curves.emplace_back(Curve{group.name});
+        Curve& curve = chart.curves.emplace_back(curve_through(sweep, *group.samples.front(), {x}));
         for (const Sample* sample : group.samples) {
             curve.marks.push_back(mark_of(*sample, x, y));
             has_whiskers |= curve.marks.back().low < curve.marks.back().high;
@@ -136,13 +187,14 @@ std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, con
         for (Curve& theory : theory_curves(sweep, groups, x, y)) chart.curves.push_back(std::move(theory));
     }
     if (chart.curves.size() > groups.size()) figure.caption += "Theory gives a dashed line's slope, not its height.";
+    if (x == "threads" && y.ends_with("seconds")) warn_if_busy(sweep, figure);
     return spread_curves(figure);
 }
 
 std::vector<Figure> detail_curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y, Log log) {
     Figure figure = empty_figure(sweep, x, y, log);
     for (const Sample& sample : sweep.samples) {
-        Curve curve{describe(sample.rows.front(), sweep.varied)};
+        Curve curve = curve_through(sweep, sample, {});
         for (const Row& row : sample.details) {
             if (row.has(x) && row.has(y)) curve.marks.push_back({row.number(x), row.number(y)});
         }
@@ -169,10 +221,11 @@ std::vector<Figure> trade_off(const MeasuredSweep& sweep, const std::string& x, 
         !numbers.empty() && (numbers.size() == sweep.varied.size() || sweep.samples.size() > max_curves);
     const Names along = joined ? Names{numbers.front()} : Names{};
     for (const Group& group : sweep.groups_across(along)) {
-        Curve curve{group.name, {}, joined ? Curve::Style::line_and_marks : Curve::Style::marks};
+        Curve curve = curve_through(sweep, *group.samples.front(), along);
+        if (!joined) curve.style = Curve::Style::marks;
         for (const Sample* sample : group.samples) {
             curve.marks.push_back(mark_of(*sample, x, y));
-            if (joined) curve.marks.back().note = sample->text(along.front());
+            curve.marks.back().note = joined ? sample->text(along.front()) : curve.setting;
         }
         std::get<LineChart>(figure.chart).curves.push_back(std::move(curve));
     }
@@ -208,7 +261,7 @@ TextTable points_table(const MeasuredSweep& sweep, const Names& measures) {
     table.folded = sweep.samples.size() > 16;
     for (const Sample& sample : sweep.samples) table.rows.push_back(sample.rows.front().texts(sweep.varied));
     for (const std::string& measure : measures) {
-        if (!sweep.has(measure)) continue;
+        if (!sweep.has(measure) || measure == "busy") continue;
         table.header.push_back(measure.ends_with("seconds") ? capitalised(subject_of(sweep, measure))
                                                             : sweep.label(measure));
         for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].push_back(shown(sweep.samples[i], measure));
@@ -218,16 +271,25 @@ TextTable points_table(const MeasuredSweep& sweep, const Names& measures) {
 
 TextTable fits_table(const MeasuredSweep& sweep) {
     TextTable table{sweep.file_name("fits"),
-                    "Fitted exponents, with their 95% confidence intervals and verdicts.",
-                    {"Curve", "Measure", "Variable", "Exponent", "Low", "High", "Theory", "Verdict"}};
+                    "Fitted exponents and their verdicts. Counts are exact, and times have 95% confidence intervals. "
+                    "The last column is the change in the time of a unit of work, such as a cell, from the first point "
+                    "to the last; it is empty if their repetitions overlap.",
+                    {"Curve", "Measure", "Variable", "Exponent", "Low", "High", "Theory", "Verdict", "Time of a unit"}};
     for (const Row& fit : sweep.fits) {
         Names row = fit.texts({"setting", "measure", "variable"});
         for (const char* column : {"exponent", "low", "high", "theory"}) row.push_back(two_places(fit.number(column)));
-        row.push_back(fit.text("verdict"));
+        if (!fit.text("measure").ends_with("seconds")) row[4] = row[5] = "";
+        row.insert(row.end(), {fit.text("verdict") + (fit.has("jump_at") ? ", but for one jump" : ""),
+                               change(fit.number("unit_time_ratio"))});
         table.rows.push_back(std::move(row));
     }
     table.folded = table.rows.size() > 12;
     return table;
+}
+
+void add_fits(const MeasuredSweep& sweep, std::string_view unit, Page& page) {
+    page.paragraph(sentences({exceptions(sweep.fits), jumps(sweep.fits), unit_time_findings(sweep, unit)}));
+    page.add(fits_table(sweep));
 }
 
 void present_scaling(const MeasuredSweep& sweep, Page& page) {
@@ -237,7 +299,7 @@ void present_scaling(const MeasuredSweep& sweep, Page& page) {
             page.add(curves(sweep, fit.text("variable"), fit.text("measure")));
     }
     if (drawn.empty() && sweep.has("seconds")) page.add(bars(sweep, "seconds", Log::x));
-    page.add(fits_table(sweep));
+    add_fits(sweep, "a unit of work", page);
     page.add(points_table(sweep, sweep.samples.front().measures()));
 }
 

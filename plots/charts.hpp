@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "plots/page.hpp"
@@ -20,8 +21,14 @@ std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, con
 std::vector<Figure> detail_curves(const MeasuredSweep& sweep, const std::string& x, const std::string& y,
                                   Log log = Log::none);
 
-/// Spreads a chart's curves over as many figures as it takes to tell them apart.
-std::vector<Figure> spread_curves(const Figure& figure);
+/// A curve with no marks yet, named after the varied variables of a sample other than those `along` which it runs.
+Curve curve_through(const MeasuredSweep& sweep, const Sample& sample, const Names& along);
+
+/// Spreads a chart's curves over as many figures as it takes to tell them apart, and keeps a data set's together.
+std::vector<Figure> spread_curves(Figure figure);
+
+/// For a figure of times against threads: says so in its title and caption if threads had to wait for cores.
+void warn_if_busy(const MeasuredSweep& sweep, Figure& figure);
 
 /// A bar for each point.
 Figure bars(const MeasuredSweep& sweep, const std::string& measure, Log log = Log::none);
@@ -38,6 +45,9 @@ TextTable points_table(const MeasuredSweep& sweep, const Names& measures);
 
 /// The fitted exponents and their verdicts.
 TextTable fits_table(const MeasuredSweep& sweep);
+
+/// Adds that table, after sentences on what stands out in it. `unit` is what the sweep's work is counted in.
+void add_fits(const MeasuredSweep& sweep, std::string_view unit, Page& page);
 
 /// For a kind with no figures of its own: curves for each fitted measure, or else bars of the time, and the tables.
 void present_scaling(const MeasuredSweep& sweep, Page& page);

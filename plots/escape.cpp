@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cctype>
 
 #include "io/json_string.hpp"
@@ -18,6 +21,32 @@ std::string respell(std::string_view text, Spelling spell) {
 }
 
 bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+
+/// Signs that pdflatex knows only as mathematics, or only in fonts that a small installation lacks.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 47> latex_signs{
+    {{"µ", "mu"},     {"±", "pm"},    {"×", "times"},  {"·", "cdot"},       {"÷", "div"},        {"≤", "leq"},
+     {"≥", "geq"},    {"≠", "neq"},   {"≈", "approx"}, {"∞", "infty"},      {"→", "rightarrow"}, {"←", "leftarrow"},
+     {"√", "surd"},   {"Γ", "Gamma"}, {"Δ", "Delta"},  {"Θ", "Theta"},      {"Λ", "Lambda"},     {"Ξ", "Xi"},
+     {"Π", "Pi"},     {"Σ", "Sigma"}, {"Φ", "Phi"},    {"Ψ", "Psi"},        {"Ω", "Omega"},      {"α", "alpha"},
+     {"β", "beta"},   {"γ", "gamma"}, {"δ", "delta"},  {"ε", "varepsilon"}, {"ζ", "zeta"},       {"η", "eta"},
+     {"θ", "theta"},  {"ι", "iota"},  {"κ", "kappa"},  {"λ", "lambda"},     {"μ", "mu"},         {"ν", "nu"},
+     {"ξ", "xi"},     {"π", "pi"},    {"ρ", "rho"},    {"σ", "sigma"},      {"τ", "tau"},        {"υ", "upsilon"},
+     {"φ", "varphi"}, {"χ", "chi"},   {"ψ", "psi"},    {"ω", "omega"},      {"−", "mathord-"}}};
+
+/// What pdflatex sets with no package.
+constexpr std::string_view latex_letters =
+    "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĂăĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž–—‘’“”…°²³";
+
+/// One character beyond ASCII. Any other than the above would stop pdflatex, which gets its code point instead.
+std::string latex_character(std::string_view character) {
+    const auto* sign = std::ranges::find(latex_signs, character, [](const auto& entry) { return entry.first; });
+    if (sign != latex_signs.end()) return fmt::format("$\\{}$", sign->second);
+    if (latex_letters.find(character) != std::string_view::npos) return std::string(character);
+    unsigned code = static_cast<unsigned char>(character.front()) & (0x7FU >> character.size());
+    for (const char byte : character.substr(1)) code = code << 6 | (static_cast<unsigned char>(byte) & 0x3FU);
+    // Only the engines that read Unicode, XeTeX and LuaTeX, have this command.
+    return fmt::format(R"({{\ifdefined\Umathcode {}\else[U+{:04X}]\fi}})", character, code);
+}
 
 }  // namespace
 
@@ -43,7 +72,7 @@ std::string escape_markdown(std::string_view text) {
 }
 
 std::string escape_latex(std::string_view text) {
-    return respell(text, [](char letter) -> std::string {
+    const std::string escaped = respell(text, [](char letter) -> std::string {
         if (is_one_of(letter, "#$%&_{}")) return {'\\', letter};
         // Bare, these would be read as part of the \\ that ends the row before.
         if (is_one_of(letter, "[]*")) return {'{', letter, '}'};
@@ -58,6 +87,14 @@ std::string escape_latex(std::string_view text) {
             default: return {letter};
         }
     });
+    std::string result;
+    for (std::string_view rest = escaped; !rest.empty();) {
+        const std::string_view character =
+            rest.substr(0, std::max(1, std::countl_one(static_cast<unsigned char>(rest[0]))));
+        result += character.size() == 1 ? std::string(character) : latex_character(character);
+        rest.remove_prefix(character.size());
+    }
+    return result;
 }
 
 std::string gnuplot_string(std::string_view text) {

@@ -12,6 +12,7 @@ std::string escape_xml(std::string_view text);
 
 std::string escape_markdown(std::string_view text);
 
+/// For any engine, with no package. Under pdflatex, a character that it cannot set is shown as [U+6F22].
 std::string escape_latex(std::string_view text);
 
 /// A gnuplot string, with its quotes, in which no command or macro is expanded.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <string_view>
 
 #include "io/atomic_file.hpp"
@@ -17,8 +18,8 @@ namespace sketchwarp::plots {
 namespace {
 
 /// Colours that colour-blind readers tell apart. Each also has a mark of its own shape.
-constexpr std::array palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00",
-                             "#56B4E9", "#000000", "#882255", "#999933", "#332288"};
+constexpr std::array<const char*, palette_size> palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00",
+                                                        "#56B4E9", "#000000", "#882255", "#999933", "#332288"};
 /// Lines without marks change their pattern after every five colours.
 constexpr std::array dashes{1, 5, 4};
 constexpr std::array shapes{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
@@ -129,7 +130,7 @@ double legend_height(const std::vector<Named>& entries) {
         count += entry.name.empty() ? 0 : 1;
         longest = std::max(longest, entry.name.size());
     }
-    return 14 * std::ceil(count / std::max(1.0, std::floor(62 / (static_cast<double>(longest) + 6))));
+    return 14 * std::ceil(count / std::max(1.0, std::floor(62 / (static_cast<double>(longest) + 8))));
 }
 
 /// A category at each whole number from 0.
@@ -141,7 +142,13 @@ Scale category_scale(const std::vector<std::string>& names, bool downwards) {
     return scale;
 }
 
-void draw_curve(Script& script, const Curve& curve, std::size_t position, const Scale& x_scale) {
+/// The first is solid, the next two are dashes and dots, and later ones have one to three dots between long dashes.
+std::string line_pattern(std::size_t number) {
+    if (number < 3) return std::array{"solid", "'-'", "'.'"}[number];
+    return fmt::format("'_{}'", std::string(1 + (number - 3) % 3, '.'));
+}
+
+void draw_curve(Script& script, const Curve& curve, std::size_t position, std::size_t pattern, const Scale& x_scale) {
     using Style = Curve::Style;
     const std::size_t colour = curve.colour.value_or(position);
     const bool grey = curve.style == Style::dashed && !curve.colour;
@@ -157,7 +164,7 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, const 
     }
     const std::string marks = fmt::format("pointtype {} pointsize 0.8", shapes[colour % shapes.size()]);
     const std::array<std::string, 4> styles{
-        "linespoints linewidth 1.6 " + marks,
+        fmt::format("linespoints linewidth 1.6 dashtype {} {}", line_pattern(pattern), marks),
         fmt::format("lines linewidth 1.8 dashtype {}", dashes[colour / 5 % dashes.size()]), "points " + marks,
         "lines linewidth 1.1 dashtype 2"};
     script.layer(whiskers, "with yerrorbars pointtype -1 " + line_colour);
@@ -185,7 +192,14 @@ void draw(Script& script, LineChart chart) {
     script.axis("y", chart.y.label, fit_scale(chart.y, ys, 0.06, 0.08));
     script.line("set grid xtics ytics linetype 1 linecolor '#E3E3E3' linewidth 0.7\nset errorbars 0.6");
     if (chart.square) script.line("set size square");
-    for (std::size_t i = 0; i < chart.curves.size(); ++i) draw_curve(script, chart.curves[i], i, x_scale);
+    std::map<std::string, std::size_t> patterns;
+    for (const Curve& curve : chart.curves) {
+        if (!curve.setting.empty()) patterns.emplace(curve.setting, patterns.size());
+    }
+    // The legend needs room to show a pattern.
+    if (patterns.size() > 1) script.line("set key samplen 5");
+    for (std::size_t i = 0; i < chart.curves.size(); ++i)
+        draw_curve(script, chart.curves[i], i, patterns[chart.curves[i].setting], x_scale);
 }
 
 void draw(Script& script, BarChart chart) {
@@ -199,11 +213,14 @@ void draw(Script& script, BarChart chart) {
                 values.push_back(chart.stacked ? ends[i] += bars.values[i] : bars.values[i]);
         }
     }
-    // A bar's length means most when it starts at 0, so the axis is logarithmic only if it must be.
+    if (chart.origin) values.push_back(*chart.origin);
+    // A bar's length means most on a linear axis, so it is logarithmic only if it must be.
     if (!values.empty() && std::ranges::max(values) < 10 * std::ranges::min(values)) chart.axis.logarithmic = false;
-    if (!chart.axis.logarithmic && std::ranges::none_of(values, [](double value) { return value < 0; }))
-        chart.axis.min = chart.axis.min.value_or(0);
+    if (!chart.axis.logarithmic) chart.origin = chart.origin.value_or(0);
+    if (chart.origin && std::ranges::none_of(values, [&](double value) { return value < *chart.origin; }))
+        chart.axis.min = chart.axis.min.value_or(*chart.origin);
     const Scale scale = fit_scale(chart.axis, values, 0.1, chart.stacked ? 0 : 0.16);
+    const double origin = chart.origin.value_or(scale.min);
     const auto lanes = static_cast<double>(chart.stacked ? 1 : chart.series.size());
     const double height = std::min(static_cast<double>(count) * (7 + 12 * lanes), 2000.0);
     script.page(std::max(page_width, 300 + widest(chart.categories)), 95 + height + legend_height(chart.series));
@@ -211,8 +228,10 @@ void draw(Script& script, BarChart chart) {
     script.axis("y", "", category_scale(chart.categories, true), "scale 0");
     script.line("set grid xtics linetype 1 linecolor '#E3E3E3' linewidth 0.7");
 
+    if (origin > scale.min) script.line("set arrow from {0:e}, graph 0 to {0:e}, graph 1 nohead front", origin);
+
     const double thickness = 0.76 / lanes;
-    std::vector<double> starts(count, chart.axis.logarithmic ? scale.min : 0);
+    std::vector<double> starts(count, origin);
     for (std::size_t series = 0; series < chart.series.size(); ++series) {
         std::string rows;
         for (std::size_t i = 0; i < count; ++i) {
@@ -222,11 +241,12 @@ void draw(Script& script, BarChart chart) {
             const double end = chart.stacked ? starts[i] + value : value;
             rows += fmt::format("{0} {1} {0} {2} {1} {3}\n", starts[i], top, end, top + thickness);
             if (chart.stacked) starts[i] = end;
-            if (!chart.stacked) script.label(rounded(value), end, top + thickness / 2, "left offset 0.5,0");
+            if (!chart.stacked)
+                script.label(rounded(value), std::max(origin, end), top + thickness / 2, "left offset 0.5,0");
         }
         const std::string style =
             fmt::format("using 1:2:3:4:5:6 with boxxyerror fillstyle solid noborder linecolor '{}'",
-                        palette[series % palette.size()]);
+                        palette[chart.series[series].colour.value_or(series) % palette.size()]);
         script.layer(rows, style, chart.series[series].name);
     }
 }

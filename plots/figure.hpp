@@ -14,6 +14,9 @@ namespace sketchwarp::plots {
 /// A value that is absent. Whatever is not finite, or not positive on a logarithmic axis, is left out of a figure.
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
+/// The number of colours. Later places in the palette have the same colours with other markers.
+inline constexpr std::size_t palette_size = 10;
+
 struct Axis {
     /// With its unit, such as "Search time (s)".
     std::string label{};
@@ -40,8 +43,15 @@ struct Curve {
     std::string name{};
     std::vector<Mark> marks{};
     Style style = Style::line_and_marks;
-    /// A position in the palette. By default a dashed curve is grey, and another takes its position in the chart.
+    /// A place in the palette, for its colour and marker. By default a dashed curve is grey; another has that of its
+    /// kernel or name on a page, and that of its position in a figure alone.
     std::optional<std::size_t> colour{};
+    /// Set where curves are told apart by their kernels. Those of one kernel then differ in the pattern of the line.
+    std::string kernel{};
+    /// The rest of its name, beside the kernel.
+    std::string setting{};
+    /// The curves of one data set stay in one figure.
+    std::string dataset{};
 };
 
 struct LineChart {
@@ -55,6 +65,8 @@ struct LineChart {
 struct Bars {
     std::string name{};
     std::vector<double> values{};
+    /// As for a curve.
+    std::optional<std::size_t> colour{};
 };
 
 /// Horizontal bars, the first category on top. Bars that are not stacked show their values.
@@ -63,6 +75,8 @@ struct BarChart {
     Axis axis{};
     std::vector<Bars> series{};
     bool stacked = false;
+    /// Where the bars start, such as 1 for ratios. By default 0, or the end of a logarithmic axis.
+    std::optional<double> origin{};
 };
 
 /// Cells show their values while there is room.

@@ -28,10 +28,24 @@ const Sample* last_with(const Sweeps& sweeps, const Row& values) {
     return last;
 }
 
-std::string_view in_words(const std::string& verdict) {
-    if (verdict == "agrees") return "agrees with theory, to within 0.15";
-    if (verdict == "disagrees") return "disagrees with theory";
-    return verdict == "too noisy" ? "is too noisy to judge" : "leaves the work below its bound";
+const std::string& curve_name(const Row& fit) { return fit.text(fit.has("setting") ? "setting" : "kernel"); }
+
+/// The cells that were computed, as a share of all.
+double share_computed(const Sample& sample) { return sample.number("cells") / sample.number("theory_cells"); }
+
+/// What a verdict on time in k means, from the least k to the greatest.
+std::string account_of_k(const Sample& least, const Sample& most, const std::string& verdict) {
+    if (verdict == "disagrees") return "That disagrees with theory.";
+    if (verdict == "too noisy") return "That is too noisy to judge.";
+    const bool same_cells = std::abs(most.number("cells") / least.number("cells") - 1) < 1e-3;
+    if (verdict == "agrees")
+        return same_cells ? "It computes as many cells for any k, as theory says." : "That agrees with theory.";
+    if (same_cells) return "It computes as many cells for any k, and stays within its worst case.";
+    if (!(share_computed(most) > share_computed(least) && share_computed(most) <= 1))
+        return "Its exponent is within what its worst case allows.";
+    return fmt::format(
+        "It stays under the worst case, but a larger k weakens the cutoff: it computes {} of all cells, then {}.",
+        percentage(share_computed(least)), percentage(share_computed(most)));
 }
 
 }  // namespace
@@ -60,7 +74,7 @@ std::string tally(const Rows& fits, std::string_view subject) {
     if (fits.empty()) return "";
     constexpr std::array<std::array<const char*, 3>, 4> verdicts{
         {{"agrees", "agrees with theory", "agree with theory"},
-         {"below the bound", "is below its bound", "are below their bound"},
+         {"within the bound", "is within its worst case", "are within their worst case"},
          {"disagrees", "disagrees", "disagree"},
          {"too noisy", "is too noisy to judge", "are too noisy to judge"}}};
     Names counts;
@@ -78,18 +92,49 @@ std::string exceptions(const Rows& fits) {
         Names items;
         for (const Row& fit : where(fits, {{"verdict", verdict}})) {
             items.push_back(fmt::format("{} in {} for {} ({} against {})", fit.text("measure"), fit.text("variable"),
-                                        fit.text(fit.has("setting") ? "setting" : "kernel"),
-                                        two_places(fit.number("exponent")), two_places(fit.number("theory"))));
+                                        curve_name(fit), two_places(fit.number("exponent")),
+                                        two_places(fit.number("theory"))));
         }
         if (!items.empty()) parts.push_back(fmt::format("The verdict is “{}” on {}.", verdict, listed(items)));
     }
     return sentences(parts);
 }
 
+std::string jumps(const Rows& fits) {
+    Names parts;
+    for (const Row& fit : fits) {
+        if (!fit.has("jump_at")) continue;
+        parts.push_back(fmt::format("For {}, the {} keep to their theory but for one jump, of {} at {} = {}.",
+                                    curve_name(fit), fit.text("measure"), change(fit.number("jump_ratio")),
+                                    fit.text("variable"), fit.text("jump_at")));
+    }
+    return sentences(parts);
+}
+
+std::string unit_time_findings(const MeasuredSweep& sweep, std::string_view unit) {
+    Names parts;
+    for (const std::string& variable : sweep.varied_numbers()) {
+        Names items;
+        for (const Row& fit : where(sweep.fits, {{"measure", "seconds"}, {"variable", variable}})) {
+            const double ratio = fit.number("unit_time_ratio");
+            if (ratio >= 1.25 || ratio <= 0.75)
+                items.push_back(fmt::format("{} for {}", change(ratio), curve_name(fit)));
+        }
+        if (items.empty()) continue;
+        parts.push_back(fmt::format("From the least {} to the greatest, the time of {} changes by {}.", variable, unit,
+                                    listed(items)));
+    }
+    if (parts.empty()) return "";
+    parts.emplace_back(
+        "That time rises with misses of a cache or of a branch, or with work that is not counted. It falls as fixed "
+        "costs are spread over more work, or with savings that are not counted.");
+    return sentences(parts);
+}
+
 std::string memory_findings(const Sweeps& sweeps) {
     const Sample* matrix = nullptr;
     for (const Sample* sample : samples_of(sweeps)) {
-        if (sample->text("kernel") == "naive" &&
+        if (sample->text("kernel") == "naive" && sample->number("bytes") > 0 &&
             (matrix == nullptr || sample->number("bytes") > matrix->number("bytes")))
             matrix = sample;
     }
@@ -120,14 +165,12 @@ std::string growth_findings(const Sweeps& lengths, const Sweeps& sizes) {
 std::string order_findings(const Sweeps& sweeps) {
     const Sample* best = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "best"}});
     const Sample* worst = last_with(sweeps, {{"kernel", "early-abandon"}, {"order", "worst"}});
-    if (best == nullptr || worst == nullptr) return "";
-    const auto share = [](const Sample* sample) {
-        return percentage(sample->number("cells") / sample->number("theory_cells"));
-    };
+    if (best == nullptr || worst == nullptr || std::isnan(share_computed(*best) + share_computed(*worst))) return "";
     return fmt::format(
         "Early abandoning computed {} of the cells with the nearest references first, in {}, and {} with the farthest "
         "first, in {}.",
-        share(best), duration(best->number("seconds")), share(worst), duration(worst->number("seconds")));
+        percentage(share_computed(*best)), duration(best->number("seconds")), percentage(share_computed(*worst)),
+        duration(worst->number("seconds")));
 }
 
 std::string queue_findings(const Sweeps& sweeps) {
@@ -160,8 +203,8 @@ std::string model_findings(const Rows& models) {
     const std::string level = best->number("b_low") > 0
                                   ? fmt::format("each doubling of k adds {} a reference", duration(best->number("b")))
                                   : "the cost of doubling k cannot be told from zero";
-    return fmt::format("By the joint model ({}), a cell costs {}, and {}.",
-                       best->text(best->has("setting") ? "setting" : "kernel"), duration(best->number("a")), level);
+    return fmt::format("By the joint model ({}), a cell costs {}, and {}.", curve_name(*best),
+                       duration(best->number("a")), level);
 }
 
 std::string error_findings(const Sweeps& sweeps) {
@@ -189,25 +232,36 @@ std::string error_findings(const Sweeps& sweeps) {
 }
 
 std::string k_findings(const Sweeps& sweeps) {
-    Names parts;
+    // Each kernel is told of once, by its curve with the most references.
+    struct Account {
+        std::string kernel;
+        double references;
+        std::string text;
+    };
+    std::vector<Account> accounts;
     for (const MeasuredSweep* sweep : sweeps) {
-        // Of each kernel's curves, the last is that of the most references.
-        const std::vector<Group> curves = sweep->groups_across({"k"});
-        for (const Group& kernel : results::group_by({"kernel"}, results::addresses(sweep->samples))) {
-            const auto curve = std::find_if(curves.rbegin(), curves.rend(), [&](const Group& group) {
-                return group.samples.front()->text("kernel") == kernel.samples.front()->text("kernel");
-            });
-            const Rows fit = where(sweep->fits, {{"setting", curve->name}, {"measure", "seconds"}, {"variable", "k"}});
+        for (Group curve : sweep->groups_across({"k"})) {
+            const Rows fit = where(sweep->fits, {{"setting", curve.name}, {"measure", "seconds"}, {"variable", "k"}});
             if (fit.empty()) continue;
-            const Sample& least = *curve->samples.front();
-            const Sample& most = *curve->samples.back();
-            parts.push_back(
-                fmt::format("With {} references, {} takes {} at k = {} and {} at k = {}; its exponent of {} {}.",
-                            rounded(least.number("N")), kernel.name, duration(least.number("seconds")), least.text("k"),
-                            duration(most.number("seconds")), most.text("k"),
-                            two_places(fit.front().number("exponent")), in_words(fit.front().text("verdict"))));
+            std::erase_if(curve.samples, [](const Sample* sample) { return sample->text("seconds").empty(); });
+            const Sample& least = *curve.samples.front();
+            const Sample& most = *curve.samples.back();
+            Account account{least.text("kernel"), least.number("N"), ""};
+            account.text = fmt::format("With {} references, {} takes {} at k = {} and {} at k = {} ({}). {}",
+                                       rounded(account.references), account.kernel, duration(least.number("seconds")),
+                                       least.text("k"), duration(most.number("seconds")), most.text("k"),
+                                       change(most.number("seconds") / least.number("seconds")),
+                                       account_of_k(least, most, fit.front().text("verdict")));
+            const auto earlier = std::ranges::find(accounts, account.kernel, &Account::kernel);
+            if (earlier == accounts.end()) {
+                accounts.push_back(std::move(account));
+            } else if (account.references > earlier->references) {
+                *earlier = std::move(account);
+            }
         }
     }
+    Names parts;
+    for (const Account& account : accounts) parts.push_back(account.text);
     return sentences(parts);
 }
 

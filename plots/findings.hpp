@@ -21,6 +21,10 @@ std::string sentences(const Names& parts);
 std::string tally(const Rows& fits, std::string_view subject);
 /// Names the fits that disagree or are too noisy.
 std::string exceptions(const Rows& fits);
+/// Names the fits that keep to their theory but for one jump.
+std::string jumps(const Rows& fits);
+/// Names the curves along which the time of a unit of work, such as "a cell", changes by a quarter or more.
+std::string unit_time_findings(const MeasuredSweep& sweep, std::string_view unit);
 
 /// The full matrix against the rolling row, on the longest pair.
 std::string memory_findings(const Sweeps& sweeps);
@@ -34,7 +38,7 @@ std::string queue_findings(const Sweeps& sweeps);
 std::string model_findings(const Rows& models);
 /// The error rate for each k, and whether it is the published one.
 std::string error_findings(const Sweeps& sweeps);
-/// The time from the least k to the greatest, and its verdict.
+/// The time from the least k to the greatest, its verdict, and what the counts say of its cause.
 std::string k_findings(const Sweeps& sweeps);
 
 }  // namespace sketchwarp::plots

@@ -23,6 +23,10 @@ std::string two_places(double value) {
 
 std::string percentage(double share) { return std::isnan(share) ? "" : fmt::format("{:.1f}%", 100 * share); }
 
+std::string change(double ratio) {
+    return std::isnan(ratio) ? "" : fmt::format("{:+.0f}%", std::round(100 * (ratio - 1)) + 0.0);
+}
+
 std::string duration(double seconds) {
     if (std::isnan(seconds)) return "";
     constexpr std::array units{"s", "ms", "µs", "ns"};

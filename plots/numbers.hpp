@@ -14,6 +14,9 @@ std::string two_places(double value);
 /// A share of 1, such as 17.4%.
 std::string percentage(double share);
 
+/// A ratio as the change that it makes: +53% for 1.53, and -20% for 0.8.
+std::string change(double ratio);
+
 /// With the unit that suits it: 12.3 ns, 4.5 ms, 2.1 s.
 std::string duration(double seconds);
 

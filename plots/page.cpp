@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/escape.hpp"
+#include "plots/tidy.hpp"
 
 namespace sketchwarp::plots {
 namespace {
@@ -38,7 +39,8 @@ td.number { white-space: nowrap; }
 bool holds_numbers(const TextTable& table, std::size_t column) {
     return std::ranges::all_of(table.rows, [&](const Names& row) {
         const std::string_view cell = row[column];
-        return cell.empty() || std::isdigit(static_cast<unsigned char>(cell[cell.starts_with('-') ? 1 : 0])) != 0;
+        return cell.empty() || std::isdigit(static_cast<unsigned char>(
+                                   cell[cell.size() > 1 && (cell[0] == '-' || cell[0] == '+') ? 1 : 0])) != 0;
     });
 }
 
@@ -103,6 +105,7 @@ void Page::notice(std::string_view text) { markup(fmt::format("<p class=\"notice
 void Page::markup(std::string_view html) { fragments_.back().append(html).push_back('\n'); }
 
 void Page::add(Figure figure) {
+    if (!drop_empty_parts(figure)) return;
     figure.name = unique_name(figure.name);
     markup("<figure>");
     fragments_.emplace_back();
@@ -142,9 +145,11 @@ void Page::write(const std::filesystem::path& folder) const {
         write_file(folder / "tables" / (table.name + ".md"), to_markdown(table));
         write_file(folder / "tables" / (table.name + ".tex"), to_latex(table));
     }
-    std::vector<std::string> drawings(figures_.size());
-    parallel_for(figures_.size(), 0,
-                 [&](std::size_t i, std::size_t) { drawings[i] = write_figure(figures_[i], folder / "figures"); });
+    std::vector<Figure> figures = figures_;
+    assign_colours(figures);
+    std::vector<std::string> drawings(figures.size());
+    parallel_for(figures.size(), 0,
+                 [&](std::size_t i, std::size_t) { drawings[i] = write_figure(figures[i], folder / "figures"); });
 
     AtomicFile file(folder / "report.html");
     file.write(fmt::format(R"(<!DOCTYPE html>

@@ -41,6 +41,7 @@ public:
     /// HTML that holds nothing of a user's.
     void markup(std::string_view html);
 
+    /// What would show nothing is left out, be it a curve or the whole figure. A name has one colour on the page.
     void add(Figure figure);
     void add(std::vector<Figure> figures);
     /// A table with no rows is left out.

@@ -58,8 +58,9 @@ first row, which leaves Θ(<i>kql</i> + <i>N</i> min(<i>q</i>, <i>l</i>) + <i>k<
 constexpr std::string_view growth_in_k = R"(
 <p>In theory <i>k</i> enters only through the queue's <i>N</i> log <i>k</i>, which is tiny beside the <i>Nql</i> cells.
 So a kernel that computes every cell should take the same time for any <i>k</i>. A kernel that prunes should slow down,
-as the <i>k</i>-th distance is a looser cutoff, but should stay under that worst case. Each <i>k</i> is timed by a
-search of its own.</p>)";
+as the <i>k</i>-th distance is a looser cutoff, but should stay under that worst case. So a flat
+dashed line in a figure is the slope of the worst case, which a kernel that prunes may approach from below. Each
+<i>k</i> is timed by a search of its own.</p>)";
 
 /// The error rates and times that the questions ask for are those of labelled data as k varies.
 bool classifies(const MeasuredSweep* sweep) { return sweep->has("errors") && sweep->varies("k"); }
@@ -75,7 +76,9 @@ TextTable table_by_k(const MeasuredSweep& sweep, std::string_view subject, std::
     TextTable table{sweep.file_name(subject), std::move(caption), {"Setting", "N"}};
     for (const Group& k : results::group_by({"k"}, results::addresses(sweep.samples))) table.header.push_back(k.name);
     for (const Group& group : sweep.groups_across({"k"})) {
-        Names& row = table.rows.emplace_back(Names{group.name, rounded(group.samples.front()->number("N"))});
+        const Sample& first = *group.samples.front();
+        Names& row = table.rows.emplace_back(
+            Names{group.name.empty() ? first.text("kernel") : group.name, rounded(first.number("N"))});
         row.resize(table.header.size());
         for (const Sample* sample : group.samples)
             row[std::ranges::find(table.header, describe(sample->rows.front(), {"k"})) - table.header.begin()] =
@@ -84,11 +87,25 @@ TextTable table_by_k(const MeasuredSweep& sweep, std::string_view subject, std::
     return table;
 }
 
+std::string time_caption(const Sample& sample) {
+    return fmt::format(
+        "The time to search for {} test sketches, {}. In brackets are the cells computed, as a share of "
+        "the worst case; they include those of filters and idle lanes.",
+        sample.text("query_count"),
+        sample.rows.size() == 1 ? "measured once" : fmt::format("as the median of {}", sample.rows.size()));
+}
+
+std::string time_and_share(const Sample& sample) {
+    const std::string share = percentage(sample.number("cells") / sample.number("theory_cells"));
+    return duration(sample.number("seconds")) + (share.empty() ? "" : fmt::format(" ({})", share));
+}
+
 TextTable complexity_table(const std::vector<const MeasuredSweep*>& sweeps) {
     TextTable table{"time and space",
                     "Each kernel's theory, and its measured exponents in the query's length m, the reference's length "
                     "n, and both together. In brackets is the theory's slope over the same lengths, which for m + n is "
-                    "still short of its limit of 1. A star marks a worst case.",
+                    "still short of its limit of 1. A star marks a worst case. The exponent of a time includes any "
+                    "change in the time of a cell, which each sweep below reports.",
                     {"Kernel", "Time", "in m", "in n", "in both", "Space", "in m", "in n", "in both"}};
     const Rows fits = fits_of(sweeps);
     for (const Group& kernel : results::group_by({"kernel"}, samples_of(sweeps))) {
@@ -96,7 +113,7 @@ TextTable complexity_table(const std::vector<const MeasuredSweep*>& sweeps) {
         Names& row = table.rows.emplace_back(Names{kernel.name});
         for (const std::string measure : {"seconds", "bytes"}) {
             row.push_back(sample.text(measure == "seconds" ? "time_complexity" : "space_complexity"));
-            if (sample.is_bounded(measure)) row.back() += " *";
+            if (!row.back().empty() && sample.is_bounded(measure)) row.back() += " *";
             for (const char* variable : {"m", "n", "length"}) {
                 const Rows found = where(fits, {{"kernel", kernel.name}, {"measure", measure}, {"variable", variable}});
                 row.push_back(found.empty() ? ""
@@ -177,10 +194,7 @@ public:
         page.markup(growth_in_k);
         page.paragraph(sentences({k_findings(times_), exceptions(where(fits_of(times_), {{"measure", "seconds"}}))}));
         for (const MeasuredSweep* sweep : times_) {
-            page.add(table_by_k(*sweep, "times",
-                                fmt::format("The median time to search for {} test sketches.",
-                                            sweep->samples.front().text("query_count")),
-                                [](const Sample& sample) { return duration(sample.number("seconds")); }));
+            page.add(table_by_k(*sweep, "times", time_caption(sweep->samples.front()), time_and_share));
         }
         add_sweeps(results_, times_, page);
     }

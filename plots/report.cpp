@@ -7,6 +7,7 @@
 
 #include "plots/numbers.hpp"
 #include "plots/questions.hpp"
+#include "results/fit.hpp"
 
 namespace sketchwarp::plots {
 namespace {
@@ -46,11 +47,16 @@ void add_method(const Results& results, Page& page) {
     page.heading(2, "How this was measured");
     page.markup(
         "<p>Each repetition is a row of <a href=\"results.csv\">results.csv</a>, and figures show medians. An exponent "
-        "in <a href=\"fits.csv\">fits.csv</a> is the slope of a straight line on logarithmic axes, with its 95% "
-        "confidence interval. It <em>agrees</em> when it is within 0.15 of the theory and its interval is narrow, and "
-        "<em>disagrees</em> when its whole interval is farther than that. Where theory gives only a worst case, less "
-        "growth is <em>below the bound</em>, and so is work that grows faster but stays under the full count of cells. "
-        "Anything else is <em>too noisy</em>.</p>");
+        "in <a href=\"fits.csv\">fits.csv</a> is the slope of a straight line on logarithmic axes.</p>");
+    page.paragraph(fmt::format(
+        "A count, such as cells or bytes, is exact. It agrees if its exponent is within {} of the theory's. A time "
+        "also depends on the machine, so it is allowed {}, half of what one loop more would add, and its 95% interval "
+        "must rule out such a loop. A curve that keeps that near at every step but one also agrees, as one jump is a "
+        "constant factor. Otherwise a count disagrees, and so does a time if its whole interval is farther off; any "
+        "other time is too noisy. A time always disagrees if the count of its work does. Where theory gives only a "
+        "worst case, “within the bound” takes the place of “agrees”: less growth is allowed, and so is that of cells "
+        "which stay under the worst case. A change in the time of a cell is told apart from the verdict.",
+        results::count_tolerance, results::time_tolerance));
     std::size_t checked = 0;
     for (const MeasuredSweep& sweep : results.sweeps)
         checked += std::ranges::count_if(sweep.samples, [](const Sample& s) { return s.number("checked_pairs") > 0; });
@@ -123,7 +129,8 @@ void add_sweep(const Results& results, const MeasuredSweep& sweep, Page& page) {
 
 TextTable models_table(const Results& results, std::string_view experiment) {
     TextTable table{fmt::format("{} model", experiment),
-                    "The time of one query, fitted as a·N·q·l + b·N·log2(k) + c, with 95% intervals. The term b is "
+                    "The time of one query, fitted as a·N·q·l + b·N·log2(k) + c, with 95% intervals. Under a window, "
+                    "q·l counts only the band; the cells that a kernel prunes count too. The term b is "
                     "fitted only where k varies. A large misfit means that the model does not describe the kernel.",
                     {"Setting", "a (ns a cell)", "b (ns)", "c (µs)", "Worst misfit (%)", "Points"}};
     for (const Row& model : results.models) {

@@ -28,18 +28,21 @@ Figure thread_scaling(const MeasuredSweep& sweep) {
     Curve ideal{"ideal", {}, Curve::Style::dashed};
     for (const Group& group : sweep.groups_across({"threads"})) {
         const Sample& fewest = *group.samples.front();
-        Curve& curve = chart.curves.emplace_back(Curve{group.name});
-        ideal.marks.clear();
+        Curve& curve = chart.curves.emplace_back(curve_through(sweep, fewest, {"threads"}));
+        std::vector<Mark> best;
         for (const Sample* sample : group.samples) {
             const Spread time = sample->spread("seconds");
             const double base = fewest.number("seconds");
             curve.marks.push_back({sample->number("threads"), base / time.median, base / time.high, base / time.low});
-            ideal.marks.push_back({sample->number("threads"), sample->number("threads") / fewest.number("threads")});
+            best.push_back({sample->number("threads"), sample->number("threads") / fewest.number("threads")});
         }
+        if (best.size() > ideal.marks.size()) ideal.marks = std::move(best);
     }
     chart.curves.push_back(std::move(ideal));
-    return {sweep.file_name("thread scaling"), "Speed-up against threads", std::move(chart),
-            "Relative to the fewest threads. Whiskers go from the slowest to the fastest repetition."};
+    Figure figure{sweep.file_name("thread scaling"), "Speed-up against threads", std::move(chart),
+                  "Relative to the fewest threads. Whiskers go from the slowest to the fastest repetition."};
+    warn_if_busy(sweep, figure);
+    return figure;
 }
 
 void add_growth(const MeasuredSweep& sweep, const Names& numbers, Page& page) {
@@ -58,21 +61,24 @@ void add_growth(const MeasuredSweep& sweep, const Names& numbers, Page& page) {
     }
 }
 
+/// Over the first kernel or instruction set. A setting in which that one has no time has no bars.
 Figure speed_up(const MeasuredSweep& sweep) {
     const Names ways = results::distinguishing({"kernel", "isa"}, results::addresses(sweep.samples));
-    BarChart chart{{}, {"Speed-up (times)", true}};
+    BarChart chart{.axis = {"Speed-up (times)", true}, .origin = 1};
     for (const Group& way : results::group_by(ways, results::addresses(sweep.samples)))
         chart.categories.push_back(way.name);
     for (const Group& group : sweep.groups_across(ways)) {
         Bars& series = chart.series.emplace_back(Bars{group.name, std::vector(chart.categories.size(), missing)});
         for (const Sample* sample : group.samples) {
             const auto category = std::ranges::find(chart.categories, describe(sample->rows.front(), ways));
-            series.values[category - chart.categories.begin()] =
-                group.samples.front()->number("seconds") / sample->number("seconds");
+            series.values[category - chart.categories.begin()] = sample->number("seconds");
         }
+        const double base = series.values.front();
+        for (double& value : series.values) value = base / value;
     }
     const std::string title = fmt::format("Speed-up over {}", chart.categories.front());
-    return {sweep.file_name("speed-up"), title, std::move(chart), "From median search times, without preparation."};
+    return {sweep.file_name("speed-up"), title, std::move(chart),
+            "From median search times, without preparation. Bars start at 1, so one that goes left is slower."};
 }
 
 Figure funnel(const MeasuredSweep& sweep) {
@@ -164,10 +170,13 @@ std::vector<Figure> accuracy_against_time(const MeasuredSweep& sweep) {
 }
 
 void add_accuracy(const MeasuredSweep& sweep, Page& page) {
-    // Every kernel gives the same answers, so one of each is enough.
+    // Every kernel gives the same answers, so the first that has them is enough.
     std::vector<const Sample*> distinct;
-    for (const Group& group : sweep.groups_across({"kernel", "isa", "threads"}))
-        distinct.push_back(group.samples.back());
+    for (const Group& group : sweep.groups_across({"kernel", "isa", "threads"})) {
+        const auto found =
+            std::ranges::find_if(group.samples, [](const Sample* sample) { return !sample->text("errors").empty(); });
+        if (found != group.samples.end()) distinct.push_back(*found);
+    }
     const MeasuredSweep answers = sweep.subset(distinct);
     add_published(answers, page);
     const bool is_telling = answers.samples.front().number("total") >= min_queries_for_accuracy;
@@ -197,7 +206,7 @@ void present_search(const MeasuredSweep& sweep, Page& page) {
     } else {
         add_comparison(sweep, page);
     }
-    page.add(fits_table(sweep));
+    add_fits(sweep, "a cell", page);
     page.add(points_table(sweep, {"seconds", "prepare_seconds", "features_seconds", "cells", "bytes", "error_rate"}));
 }
 

@@ -1,75 +1,175 @@
 #include "results/fit.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
+#include <string_view>
 
 namespace sketchwarp::results {
 namespace {
 
-/// A wider interval settles nothing, wherever its middle lies.
-constexpr double max_half_width = 0.3;
 constexpr std::string_view theory_prefix = "theory_";
 
-/// The slope of log y on log x, over the medians of the points where both are positive.
-std::optional<Estimate> exponent_of(const Group& group, const std::string& x, const std::string& y) {
-    std::array<std::vector<double>, 2> columns;
-    std::vector<double> values;
-    for (const Sample* sample : group.samples) {
-        const double log_x = std::log(sample->number(x));
-        const double log_y = std::log(sample->number(y));
-        if (!std::isfinite(log_x) || !std::isfinite(log_y)) continue;
-        columns[0].push_back(log_x);
-        columns[1].push_back(1);
-        values.push_back(log_y);
+bool is_time(std::string_view measure) { return measure.ends_with("seconds"); }
+
+/// One measure along one curve, at the points where it and its theory have a place on logarithmic axes.
+struct Growth {
+    std::string variable;
+    std::string measure;
+    std::string theory;
+    std::vector<const Sample*> samples{};
+
+    Growth(const Group& curve, std::string x, const std::string& y)
+        : variable(std::move(x)), measure(y), theory(std::string(theory_prefix) + y) {
+        for (const Sample* sample : curve.samples) {
+            const auto has_place = [&](const std::string& name) {
+                return std::isfinite(std::log(sample->number(name)));
+            };
+            if (has_place(variable) && has_place(measure) && has_place(theory)) samples.push_back(sample);
+        }
     }
-    const std::vector<Estimate> line = least_squares(columns, values);
-    return line.empty() ? std::nullopt : std::optional(line.front());
+
+    /// The least-squares slope of a column's medians, if the variable has two values or more.
+    std::optional<Estimate> exponent(const std::string& column) const {
+        std::array<std::vector<double>, 2> columns;
+        std::vector<double> values;
+        for (const Sample* sample : samples) {
+            columns[0].push_back(std::log(sample->number(variable)));
+            columns[1].push_back(1);
+            values.push_back(std::log(sample->number(column)));
+        }
+        const std::vector<Estimate> line = least_squares(columns, values);
+        return line.empty() ? std::nullopt : std::optional(line.front());
+    }
+
+    /// A column at point i over the same at the point before.
+    double ratio(const std::string& column, std::size_t i) const {
+        return samples[i]->number(column) / samples[i - 1]->number(column);
+    }
+
+    /// A column's slope over that step.
+    double step(const std::string& column, std::size_t i) const {
+        return std::log(ratio(column, i)) / std::log(ratio(variable, i));
+    }
+};
+
+/// The exponents that a theory allows: from `least` to `most`, give or take the tolerance.
+struct Allowed {
+    double theory;
+    double least;
+    double most;
+    double tolerance;
+
+    bool holds(double exponent) const { return least - tolerance <= exponent && exponent <= most + tolerance; }
+};
+
+/// The count of all cells is the one theory that gives a height, and not only a slope. Filters and idle lanes may
+/// compute as many again.
+bool stays_under_worst_case(const Growth& growth) {
+    return std::ranges::all_of(growth.samples, [](const Sample* sample) {
+        return sample->number("cells") <= 2 * sample->number("theory_cells");
+    });
 }
 
-/// Pruning may weaken as a variable grows, so that work rises faster than its bound while it stays under it.
-double explained_by_pruning(const Group& group, const std::string& variable, const std::string& measure) {
-    const auto under_bound = [](const Sample* sample) {
-        return sample->number("cells") <= sample->number("theory_cells") * (1 + 1e-9);
+/// A worst case allows any less growth. It also allows its own last slope, as m + n ends by growing as n does, and the
+/// slope of cells that stay under it, as pruning may weaken.
+Allowed allowed_exponents(const Growth& growth, double theory, bool is_bound) {
+    const double tolerance = is_time(growth.measure) ? time_tolerance : count_tolerance;
+    if (!is_bound) return {theory, theory, theory, tolerance};
+    double most = std::fmax(theory, growth.step(growth.theory, growth.samples.size() - 1));
+    const std::optional<Estimate> cells = growth.exponent("cells");
+    if (cells && growth.measure != "bytes" && stays_under_worst_case(growth)) most = std::fmax(most, cells->value);
+    return {theory, -HUGE_VAL, most, tolerance};
+}
+
+/// The point at which the only step ends that strays from the theory's, if two steps or more do not. Such a jump, as
+/// where a cache ends or another engine takes over, is a constant factor.
+std::optional<std::size_t> only_jump(const Growth& growth, const Allowed& allowed) {
+    std::vector<std::size_t> strays;
+    for (std::size_t i = 1; i < growth.samples.size(); ++i) {
+        const double slope = allowed.theory + growth.step(growth.measure, i) - growth.step(growth.theory, i);
+        if (!allowed.holds(slope)) strays.push_back(i);
+    }
+    return strays.size() == 1 && growth.samples.size() >= 4 ? std::optional(strays.front()) : std::nullopt;
+}
+
+/// The time of a unit of work at the last point over that at the first, or NaN if their repetitions overlap.
+/// The work is the theory's, times the share of it that was counted, if any was.
+double unit_time_ratio(const Growth& time, const Growth* work) {
+    const auto per_unit = [&](const Sample& sample) {
+        const double share = work == nullptr ? 1 : sample.number(work->measure) / sample.number(work->theory);
+        const double units = share * sample.number(time.theory);
+        const Spread seconds = sample.spread(time.measure);
+        return Spread{seconds.low / units, seconds.median / units, seconds.high / units};
     };
-    if ((measure != "seconds" && measure != "cells") || !std::ranges::all_of(group.samples, under_bound))
-        return -HUGE_VAL;
-    const auto cells = exponent_of(group, variable, "cells");
-    return cells ? cells->value : -HUGE_VAL;
+    const Spread first = per_unit(*time.samples.front());
+    const Spread last = per_unit(*time.samples.back());
+    return first.high < last.low || last.high < first.low ? last.median / first.median : NAN;
 }
 
 double to_four_places(double value) { return std::round(value * 1e4) / 1e4 + 0.0; }
 
-void fit_curve(const MeasuredSweep& sweep, const Group& group, const std::string& variable, Fit fit, Rows& fits) {
-    const Row& first = group.samples.front()->rows.front();
-    for (const auto& [column, value] : first.fields()) {
-        if (!column.starts_with(theory_prefix)) continue;
-        const std::string measure = column.substr(theory_prefix.size());
-        const auto measured = exponent_of(group, variable, measure);
-        const auto predicted = exponent_of(group, variable, column);
-        if (!measured || !predicted) continue;
-        const bool bounded = group.samples.front()->is_bounded(measure);
-        Theory theory{predicted->value, fit == Fit::upper_bound || bounded};
-        if (bounded) {
-            const Group far_end{"", {group.samples.end() - 2, group.samples.end()}};
-            theory.final_slope = exponent_of(far_end, variable, column).value_or(*predicted).value;
-            theory.explained = explained_by_pruning(group, variable, measure);
-        }
-        fits.push_back({{"kernel", first.has("kernel") ? first.text("kernel") : group.name},
-                        {"measure", measure},
-                        {"variable", variable},
-                        {"exponent", to_four_places(measured->value)},
-                        {"low", to_four_places(measured->low)},
-                        {"high", to_four_places(measured->high)},
-                        {"theory", to_four_places(theory.exponent)},
-                        {"verdict", verdict(*measured, theory)},
-                        {"experiment", sweep.experiment},
-                        {"sweep", sweep.name},
-                        {"setting", group.name},
-                        {"points", group.samples.size()}});
+/// The exponent and its verdict, or nothing if there is no slope to fit.
+std::optional<Row> judge(const Growth& growth, Fit fit) {
+    std::optional<Estimate> exponent = growth.exponent(growth.measure);
+    const std::optional<Estimate> theory = growth.exponent(growth.theory);
+    if (!exponent || !theory) return std::nullopt;
+    const bool is_bound = fit == Fit::upper_bound || growth.samples.front()->is_bounded(growth.measure);
+    const Allowed allowed = allowed_exponents(growth, theory->value, is_bound);
+    if (!is_time(growth.measure)) exponent->low = exponent->high = exponent->value;
+    Row row{{"measure", growth.measure},
+            {"variable", growth.variable},
+            {"exponent", to_four_places(exponent->value)},
+            {"low", to_four_places(exponent->low)},
+            {"high", to_four_places(exponent->high)},
+            {"theory", to_four_places(theory->value)},
+            {"verdict", is_bound ? "within the bound" : "agrees"},
+            {"points", growth.samples.size()}};
+
+    // The time of only two points has no interval, and so fails every test.
+    const bool is_settled = exponent->low > allowed.least - 1 && exponent->high < allowed.most + 1;
+    if (is_settled && allowed.holds(exponent->value)) return row;
+    if (const std::optional<std::size_t> i = only_jump(growth, allowed)) {
+        row.set("jump_at", growth.samples[*i]->text(growth.variable));
+        row.set("jump_ratio", to_four_places(growth.ratio(growth.measure, *i) / growth.ratio(growth.theory, *i)));
+        return row;
     }
+    const bool all_outside =
+        exponent->low > allowed.most + allowed.tolerance || exponent->high < allowed.least - allowed.tolerance;
+    row.set("verdict", all_outside ? "disagrees" : "too noisy");
+    return row;
+}
+
+Rows fit_curve(const Group& curve, const std::string& variable, Fit fit) {
+    Names columns;
+    for (const Sample* sample : curve.samples) extend_columns(columns, sample->rows);
+    Rows fits;
+    for (const std::string& column : columns) {
+        if (!column.starts_with(theory_prefix)) continue;
+        if (auto row = judge({curve, variable, column.substr(theory_prefix.size())}, fit))
+            fits.push_back(std::move(*row));
+    }
+
+    // A count other than memory is one of work: cells for a search, comparisons for the queue.
+    const auto counted = std::ranges::find_if(
+        fits, [](const Row& row) { return !is_time(row.text("measure")) && row.text("measure") != "bytes"; });
+    const bool is_counted = counted != fits.end();
+    const Growth work(curve, variable, is_counted ? counted->text("measure") : "");
+    for (Row& row : fits) {
+        if (!is_time(row.text("measure"))) continue;
+        if (is_counted && counted->text("verdict") == "disagrees") row.set("verdict", "disagrees");
+        const double ratio = unit_time_ratio({curve, variable, row.text("measure")}, is_counted ? &work : nullptr);
+        row.set("unit_time_ratio", to_four_places(ratio));
+    }
+    return fits;
+}
+
+/// The cells of one pair that the window allows, or NaN. Results need not have the column `band_cells`.
+double cells_of_pair(const Sample& sample) {
+    if (sample.text("window") == "none") return sample.number("mean_m") * sample.number("mean_n");
+    if (!sample.text("band_cells").empty()) return sample.number("band_cells");
+    return sample.number("theory_cells") / (sample.number("query_count") * sample.number("N"));
 }
 
 /// Each point is divided by its own time, so that the errors which are minimised are relative.
@@ -78,7 +178,7 @@ std::optional<Row> fit_search_model(const Group& group) {
     for (const Sample* sample : group.samples) {
         const double seconds = sample->number("seconds") / sample->number("query_count");
         const double references = sample->number("N");
-        terms[0].push_back(references * sample->number("mean_m") * sample->number("mean_n") / seconds);
+        terms[0].push_back(references * cells_of_pair(*sample) / seconds);
         terms[1].push_back(references * std::log2(sample->number("k")) / seconds);
         terms[2].push_back(1 / seconds);
     }
@@ -105,25 +205,21 @@ std::optional<Row> fit_search_model(const Group& group) {
 
 }  // namespace
 
-std::string_view verdict(const Estimate& exponent, const Theory& theory) {
-    const double floor = theory.exponent - exponent_tolerance;
-    const double ceiling = std::max({theory.exponent, theory.final_slope, theory.explained}) + exponent_tolerance;
-    if (std::isnan(exponent.low)) return "too noisy";
-    if (exponent.low > ceiling) return "disagrees";
-    if (exponent.high < floor) return theory.upper_bound ? "below the bound" : "disagrees";
-    const bool narrow = exponent.high - exponent.low <= 2 * max_half_width;
-    if (narrow && std::abs(exponent.value - theory.exponent) <= exponent_tolerance) return "agrees";
-    const bool follows_cells = exponent.value <= theory.explained + exponent_tolerance;
-    const bool under = follows_cells || (narrow ? exponent.value : exponent.high) <= ceiling;
-    return theory.upper_bound && under ? "below the bound" : "too noisy";
-}
-
 Rows fit_exponents(const MeasuredSweep& sweep, const std::map<std::string, Fit>& fit_of) {
     Rows fits;
     for (const std::string& variable : sweep.varied_numbers()) {
         const Fit fit = fit_of.contains(variable) ? fit_of.at(variable) : Fit::tight;
         if (fit == Fit::none) continue;
-        for (const Group& group : sweep.groups_across({variable})) fit_curve(sweep, group, variable, fit, fits);
+        for (const Group& curve : sweep.groups_across({variable})) {
+            const std::string& kernel = curve.samples.front()->text("kernel");
+            for (Row& row : fit_curve(curve, variable, fit)) {
+                row.merge({{"kernel", kernel.empty() ? curve.name : kernel},
+                           {"experiment", sweep.experiment},
+                           {"sweep", sweep.name},
+                           {"setting", curve.name}});
+                fits.push_back(std::move(row));
+            }
+        }
     }
     return fits;
 }
@@ -134,7 +230,9 @@ Rows fit_search_models(std::span<const MeasuredSweep> sweeps) {
     Names others;
     for (const MeasuredSweep& sweep : sweeps) {
         if (sweep.kind != "search") continue;
-        for (const Sample& sample : sweep.samples) searches.push_back(&sample);
+        for (const Sample& sample : sweep.samples) {
+            if (sample.number("seconds") > 0 && cells_of_pair(sample) > 0) searches.push_back(&sample);
+        }
         others = sweep.variables;
     }
     for (const std::string& variable : in_model) std::erase(others, variable);

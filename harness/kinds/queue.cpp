@@ -48,8 +48,8 @@ void measure(const Point& point, Measurement& measurement) {
                                 {"queue_operations", comparisons},
                                 {"nanoseconds_an_offer", 1e9 * seconds / offers},
                                 {"comparisons_an_offer", static_cast<double>(comparisons) / offers}});
-    // Every offer is compared with the top, and one that enters goes down the heap and up again.
-    const double steps = offers + 2 * entries_of(point) * std::log2(point.number("k"));
+    // Every offer is compared with the top, and one that enters goes down the heap and about a level up again.
+    const double steps = offers + entries_of(point) * (std::log2(point.number("k")) + 1);
     measurement.theory("seconds", steps);
     measurement.theory("queue_operations", steps);
 }
@@ -62,7 +62,7 @@ void present(const MeasuredSweep& sweep, plots::Page& page) {
             page.add(std::move(figure));
         }
     }
-    page.add(plots::fits_table(sweep));
+    plots::add_fits(sweep, "a comparison", page);
     page.add(plots::points_table(sweep, sweep.samples.front().measures()));
 }
 

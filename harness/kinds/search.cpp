@@ -93,6 +93,7 @@ void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& 
     const double pairs = point.number("query_count") * point.number("N");
     measurement.measures.merge(
         {{"mean_m", m}, {"mean_n", n}, {"time_complexity", kernel.time.text}, {"space_complexity", kernel.space.text}});
+    measurement.measures.set("band_cells", band.cells());
     measurement.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
                        kernel.time.upper_bound);
     measurement.theory("cells", pairs * cells, kernel.time.upper_bound);

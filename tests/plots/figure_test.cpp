@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 #include "plots/axes.hpp"
+#include "plots/charts.hpp"
 #include "plots/escape.hpp"
 #include "plots/numbers.hpp"
 #include "plots/page.hpp"
+#include "plots/tidy.hpp"
 #include "results/sweep.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -38,6 +42,66 @@ TEST_CASE("a figure with nothing that can be shown is still drawn") {
     CHECK_THAT(render(figure, FigureFormat::svg), ContainsSubstring("</svg>"));
 }
 
+TEST_CASE("what would show nothing is dropped") {
+    const Axis logarithmic{"x", true};
+    const Curve empty{"empty", {{0, 1}, {1, missing}}};
+    const Curve guide{"guide", {{1, 1}}, Curve::Style::dashed};
+    for (Figure figure : {Figure{"", "", LineChart{logarithmic, logarithmic, {empty, guide}}},
+                          Figure{"", "", BarChart{{"a"}, {}, {{"", {missing}}}}},
+                          Figure{"", "", HeatMap{"", "", {"a"}, {"b"}, {missing}}}})
+        CHECK_FALSE(drop_empty_parts(figure));
+
+    Figure lines{"", "", LineChart{logarithmic, logarithmic, {empty, {"kept", {{1, 1}}}}}};
+    CHECK(drop_empty_parts(lines));
+    CHECK(std::get<LineChart>(lines.chart).curves.at(0).name == "kept");
+    Figure stack{"", "", BarChart{{"a", "b"}, {}, {{"none", {missing, 0}}, {"kept", {missing, 5}}}, true}};
+    CHECK(drop_empty_parts(stack));
+    CHECK(std::get<BarChart>(stack.chart).categories == Names{"b"});
+    CHECK(std::get<BarChart>(stack.chart).series.at(0).values == std::vector{5.0});
+}
+
+TEST_CASE("a kernel keeps its colour and marker, and a data set stays in one figure") {
+    const Names all{"mine", "naive", "peer", "auto", "third", "simd", "fourth", "fifth", "sixth", "seventh", "eighth"};
+    const auto figures_of = [](const Names& kernels, const Names& datasets) {
+        results::RowFile file{{"experiment", "point", "kernel", "dataset", "k", "repetition", "seconds"}, {}};
+        for (const std::string& kernel : kernels) {
+            for (const std::string& dataset : datasets) {
+                for (const int k : {1, 2})
+                    file.rows.push_back({{"point", file.rows.size()},
+                                         {"kernel", kernel},
+                                         {"dataset", dataset},
+                                         {"k", k},
+                                         {"seconds", k}});
+            }
+        }
+        return curves(results::arrange_sweeps(file, {}).at(0), "k", "seconds");
+    };
+    const std::size_t count = GENERATE(2, 3, 4, 11);
+    std::vector<Figure> figures = figures_of({all.begin(), all.begin() + count}, {"A", "B", "C", "D", "E"});
+    std::map<std::string, std::set<const Figure*>> figures_with;
+    for (const Figure& figure : figures) {
+        for (const Curve& curve : std::get<LineChart>(figure.chart).curves)
+            figures_with[curve.name.substr(curve.name.find(','))].insert(&figure);
+    }
+    CHECK(figures.size() > 1);
+    CHECK(figures_with.size() == 5);
+    for (const auto& [dataset, places] : figures_with) CHECK(places.size() == 1);
+
+    figures.push_back(figures_of({"naive", "mine"}, {"A"}).at(0));
+    assign_colours(figures);
+    std::map<std::string, std::set<std::size_t>> places_of;
+    for (const Figure& figure : figures) {
+        for (const Curve& curve : std::get<LineChart>(figure.chart).curves)
+            places_of[curve.name.substr(0, curve.name.find(','))].insert(curve.colour.value_or(99));
+    }
+    std::set<std::size_t> colours;
+    for (const auto& [kernel, places] : places_of) {
+        CHECK(places.size() == 1);
+        colours.insert(*places.begin() % palette_size);
+    }
+    CHECK(colours.size() == std::min(count, palette_size));
+}
+
 TEST_CASE("a figure is written in three formats under a safe name") {
     const testing::ScratchFolder folder;
     write_figure({"../a b", "Title", LineChart{{}, {}, {{"", {{1, 1}, {2, 4}}}}}}, folder.path());
@@ -63,6 +127,8 @@ TEST_CASE("numbers are rounded for reading") {
     CHECK(rounded(-1234567) == "-1,234,567");
     CHECK(duration(0.99999) == "1 s");
     CHECK(duration(2.5e-5) == "25 µs");
+    CHECK(change(1.526) == "+53%");
+    CHECK(change(0.999) == "+0%");
     CHECK(two_places(-0.001) == "0.00");
     CHECK(power_of_ten(2.05e-5) == "2.05×10⁻⁵");
     CHECK(power_of_ten(1e12) == "10¹²");
