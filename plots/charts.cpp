@@ -11,6 +11,7 @@
 #include "plots/findings.hpp"
 #include "plots/numbers.hpp"
 #include "plots/tidy.hpp"
+#include "results/fit.hpp"
 
 namespace sketchwarp::plots {
 namespace {
@@ -63,14 +64,12 @@ bool fit_one_figure(const std::vector<Curve>& curves) {
 std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<Group>& groups, const std::string& x,
                                  const std::string& y) {
     std::map<std::string, Curve> highest;
-    bool all_bounded = true;
     for (const Row& fit : sweep.fits) {
         const auto group = std::ranges::find(groups, fit.text("setting"), &Group::name);
         if (fit.text("variable") != x || fit.text("measure") != y || group == groups.end()) continue;
         Curve curve{fmt::format("theory, slope {:g}", std::round(100 * fit.number("theory")) / 100 + 0.0),
                     {},
                     Curve::Style::dashed};
-        all_bounded &= group->samples.front()->is_bounded(y);
         double scale = 0;
         for (const Sample* sample : group->samples) {
             if (!(sample->number("theory_" + y) > 0)) continue;
@@ -88,7 +87,6 @@ std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<G
             curve.marks[curve.marks.size() / 2].note = name.substr(name.find(' ') + 1);
             curve.name = curves.empty() ? "theory" : "";
         }
-        if (all_bounded && !curve.name.empty()) curve.name.replace(0, curve.name.find(','), "worst case");
         curves.push_back(std::move(curve));
     }
     return curves;
@@ -125,6 +123,7 @@ Curve curve_through(const MeasuredSweep& sweep, const Sample& sample, const Name
     if (std::erase(variables, "kernel") > 0 || variables.empty()) {
         curve.kernel = sample.text("kernel");
         curve.setting = describe(sample.rows.front(), variables);
+        if (curve.name.empty()) curve.name = curve.kernel;
     }
     return curve;
 }
@@ -158,10 +157,7 @@ std::vector<Figure> spread_curves(Figure figure) {
 }
 
 void warn_if_busy(const MeasuredSweep& sweep, Figure& figure) {
-    // Fewer than half of a point's repetitions do not move its median.
-    const auto busy = std::ranges::count_if(sweep.samples, [](const Sample& sample) {
-        return 2 * where(sample.rows, {{"busy", "true"}}).size() >= sample.rows.size();
-    });
+    const auto busy = std::ranges::count_if(sweep.samples, results::was_busy);
     if (busy == 0) return;
     figure.title += " (the machine was busy)";
     figure.caption += fmt::format(
@@ -186,7 +182,11 @@ std::vector<Figure> curves(const MeasuredSweep& sweep, const std::string& x, con
     if (log == Log::both) {
         for (Curve& theory : theory_curves(sweep, groups, x, y)) chart.curves.push_back(std::move(theory));
     }
-    if (chart.curves.size() > groups.size()) figure.caption += "Theory gives a dashed line's slope, not its height.";
+    if (chart.curves.size() > groups.size()) {
+        figure.caption += "Theory gives a grey dashed line's slope, not its height.";
+        if (std::ranges::any_of(sweep.samples, [&](const Sample& sample) { return sample.is_bounded(y); }))
+            figure.caption += " Where it is only a worst case, a curve may lie well under it and rise towards it.";
+    }
     if (x == "threads" && y.ends_with("seconds")) warn_if_busy(sweep, figure);
     return spread_curves(figure);
 }
@@ -276,7 +276,7 @@ TextTable fits_table(const MeasuredSweep& sweep) {
                     "to the last; it is empty if their repetitions overlap.",
                     {"Curve", "Measure", "Variable", "Exponent", "Low", "High", "Theory", "Verdict", "Time of a unit"}};
     for (const Row& fit : sweep.fits) {
-        Names row = fit.texts({"setting", "measure", "variable"});
+        Names row = fit.texts({fit.has("setting") ? "setting" : "kernel", "measure", "variable"});
         for (const char* column : {"exponent", "low", "high", "theory"}) row.push_back(two_places(fit.number(column)));
         if (!fit.text("measure").ends_with("seconds")) row[4] = row[5] = "";
         row.insert(row.end(), {fit.text("verdict") + (fit.has("jump_at") ? ", but for one jump" : ""),

@@ -142,11 +142,9 @@ Scale category_scale(const std::vector<std::string>& names, bool downwards) {
     return scale;
 }
 
-/// The first is solid, the next two are dashes and dots, and later ones have one to three dots between long dashes.
-std::string line_pattern(std::size_t number) {
-    if (number < 3) return std::array{"solid", "'-'", "'.'"}[number];
-    return fmt::format("'_{}'", std::string(1 + (number - 3) % 3, '.'));
-}
+/// For lines with marks: solid, dashed, dotted, and then long dashes with up to three dots between them.
+constexpr std::array line_patterns{
+    "solid", "(8,5)", "(2,4)", "(14,4)", "(12,4,2,4)", "(12,4,2,4,2,4)", "(12,4,2,4,2,4,2,4)"};
 
 void draw_curve(Script& script, const Curve& curve, std::size_t position, std::size_t pattern, const Scale& x_scale) {
     using Style = Curve::Style;
@@ -164,7 +162,7 @@ void draw_curve(Script& script, const Curve& curve, std::size_t position, std::s
     }
     const std::string marks = fmt::format("pointtype {} pointsize 0.8", shapes[colour % shapes.size()]);
     const std::array<std::string, 4> styles{
-        fmt::format("linespoints linewidth 1.6 dashtype {} {}", line_pattern(pattern), marks),
+        fmt::format("linespoints linewidth 1.6 dashtype {} {}", line_patterns[pattern % line_patterns.size()], marks),
         fmt::format("lines linewidth 1.8 dashtype {}", dashes[colour / 5 % dashes.size()]), "points " + marks,
         "lines linewidth 1.1 dashtype 2"};
     script.layer(whiskers, "with yerrorbars pointtype -1 " + line_colour);

@@ -30,6 +30,9 @@ const Sample* last_with(const Sweeps& sweeps, const Row& values) {
 
 const std::string& curve_name(const Row& fit) { return fit.text(fit.has("setting") ? "setting" : "kernel"); }
 
+/// Such as " for auto". The only curve of a kind without kernels has no name.
+std::string for_curve(const Row& fit) { return curve_name(fit).empty() ? "" : " for " + curve_name(fit); }
+
 /// The cells that were computed, as a share of all.
 double share_computed(const Sample& sample) { return sample.number("cells") / sample.number("theory_cells"); }
 
@@ -37,6 +40,7 @@ double share_computed(const Sample& sample) { return sample.number("cells") / sa
 std::string account_of_k(const Sample& least, const Sample& most, const std::string& verdict) {
     if (verdict == "disagrees") return "That disagrees with theory.";
     if (verdict == "too noisy") return "That is too noisy to judge.";
+    if (verdict == "too few points") return "Two values of k are too few to judge.";
     const bool same_cells = std::abs(most.number("cells") / least.number("cells") - 1) < 1e-3;
     if (verdict == "agrees")
         return same_cells ? "It computes as many cells for any k, as theory says." : "That agrees with theory.";
@@ -72,11 +76,12 @@ std::string sentences(const Names& parts) {
 
 std::string tally(const Rows& fits, std::string_view subject) {
     if (fits.empty()) return "";
-    constexpr std::array<std::array<const char*, 3>, 4> verdicts{
+    constexpr std::array<std::array<const char*, 3>, 5> verdicts{
         {{"agrees", "agrees with theory", "agree with theory"},
          {"within the bound", "is within its worst case", "are within their worst case"},
          {"disagrees", "disagrees", "disagree"},
-         {"too noisy", "is too noisy to judge", "are too noisy to judge"}}};
+         {"too noisy", "is too noisy to judge", "are too noisy to judge"},
+         {"too few points", "has too few points", "have too few points"}}};
     Names counts;
     for (const auto& [verdict, one, many] : verdicts) {
         const std::size_t count = where(fits, {{"verdict", verdict}}).size();
@@ -91,8 +96,8 @@ std::string exceptions(const Rows& fits) {
     for (const char* verdict : {"disagrees", "too noisy"}) {
         Names items;
         for (const Row& fit : where(fits, {{"verdict", verdict}})) {
-            items.push_back(fmt::format("{} in {} for {} ({} against {})", fit.text("measure"), fit.text("variable"),
-                                        curve_name(fit), two_places(fit.number("exponent")),
+            items.push_back(fmt::format("{} in {}{} ({} against {})", fit.text("measure"), fit.text("variable"),
+                                        for_curve(fit), two_places(fit.number("exponent")),
                                         two_places(fit.number("theory"))));
         }
         if (!items.empty()) parts.push_back(fmt::format("The verdict is “{}” on {}.", verdict, listed(items)));
@@ -104,8 +109,8 @@ std::string jumps(const Rows& fits) {
     Names parts;
     for (const Row& fit : fits) {
         if (!fit.has("jump_at")) continue;
-        parts.push_back(fmt::format("For {}, the {} keep to their theory but for one jump, of {} at {} = {}.",
-                                    curve_name(fit), fit.text("measure"), change(fit.number("jump_ratio")),
+        parts.push_back(fmt::format("The {}{} keep to their theory but for one jump, of {} at {} = {}.",
+                                    fit.text("measure"), for_curve(fit), change(fit.number("jump_ratio")),
                                     fit.text("variable"), fit.text("jump_at")));
     }
     return sentences(parts);
@@ -117,8 +122,7 @@ std::string unit_time_findings(const MeasuredSweep& sweep, std::string_view unit
         Names items;
         for (const Row& fit : where(sweep.fits, {{"measure", "seconds"}, {"variable", variable}})) {
             const double ratio = fit.number("unit_time_ratio");
-            if (ratio >= 1.25 || ratio <= 0.75)
-                items.push_back(fmt::format("{} for {}", change(ratio), curve_name(fit)));
+            if (ratio >= 1.25 || ratio <= 0.75) items.push_back(change(ratio) + for_curve(fit));
         }
         if (items.empty()) continue;
         parts.push_back(fmt::format("From the least {} to the greatest, the time of {} changes by {}.", variable, unit,
@@ -211,7 +215,9 @@ std::string error_findings(const Sweeps& sweeps) {
     Names parts;
     std::size_t published = 0;
     std::size_t same = 0;
-    for (const Group& group : results::group_by({"N"}, samples_of(sweeps))) {
+    std::vector<const Sample*> samples = samples_of(sweeps);
+    std::erase_if(samples, [](const Sample* sample) { return sample->text("error_rate").empty(); });
+    for (const Group& group : results::group_by({"N"}, samples)) {
         Names rates;
         Names ks;
         for (const Group& k : results::group_by({"k"}, group.samples)) {

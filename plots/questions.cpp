@@ -59,7 +59,7 @@ constexpr std::string_view growth_in_k = R"(
 <p>In theory <i>k</i> enters only through the queue's <i>N</i> log <i>k</i>, which is tiny beside the <i>Nql</i> cells.
 So a kernel that computes every cell should take the same time for any <i>k</i>. A kernel that prunes should slow down,
 as the <i>k</i>-th distance is a looser cutoff, but should stay under that worst case. So a flat
-dashed line in a figure is the slope of the worst case, which a kernel that prunes may approach from below. Each
+grey line in a figure is the slope of the worst case, which a kernel that prunes may approach from below. Each
 <i>k</i> is timed by a search of its own.</p>)";
 
 /// The error rates and times that the questions ask for are those of labelled data as k varies.
@@ -183,6 +183,7 @@ public:
                        error_findings(classifying(errors_))}));
         for (const MeasuredSweep* sweep : classifying(errors_)) {
             page.add(table_by_k(*sweep, "errors", "Errors among the test sketches.", [](const Sample& sample) {
+                if (sample.text("errors").empty()) return std::string();
                 return fmt::format("{} of {} ({})", sample.text("errors"), sample.text("total"),
                                    percentage(sample.number("error_rate")));
             }));

@@ -52,10 +52,10 @@ void add_method(const Results& results, Page& page) {
         "A count, such as cells or bytes, is exact. It agrees if its exponent is within {} of the theory's. A time "
         "also depends on the machine, so it is allowed {}, half of what one loop more would add, and its 95% interval "
         "must rule out such a loop. A curve that keeps that near at every step but one also agrees, as one jump is a "
-        "constant factor. Otherwise a count disagrees, and so does a time if its whole interval is farther off; any "
-        "other time is too noisy. A time always disagrees if the count of its work does. Where theory gives only a "
-        "worst case, “within the bound” takes the place of “agrees”: less growth is allowed, and so is that of cells "
-        "which stay under the worst case. A change in the time of a cell is told apart from the verdict.",
+        "constant factor. Otherwise a count disagrees, and so does a time if its whole interval, or every step, is "
+        "farther off; any other time is too noisy. A time always disagrees if the count of its work does. Where theory "
+        "gives only a worst case, “within the bound” takes the place of “agrees”: less growth is allowed, and so is "
+        "that of cells which stay under the worst case. A change in the time of a cell is told apart from the verdict.",
         results::count_tolerance, results::time_tolerance));
     std::size_t checked = 0;
     for (const MeasuredSweep& sweep : results.sweeps)

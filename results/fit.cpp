@@ -56,12 +56,12 @@ struct Growth {
 
 /// The exponents that a theory allows: from `least` to `most`, give or take the tolerance.
 struct Allowed {
-    double theory;
     double least;
     double most;
     double tolerance;
 
-    bool holds(double exponent) const { return least - tolerance <= exponent && exponent <= most + tolerance; }
+    bool excludes(double low, double high) const { return low > most + tolerance || high < least - tolerance; }
+    bool holds(double exponent) const { return !excludes(exponent, exponent); }
 };
 
 /// The count of all cells is the one theory that gives a height, and not only a slope. Filters and idle lanes may
@@ -76,22 +76,19 @@ bool stays_under_worst_case(const Growth& growth) {
 /// slope of cells that stay under it, as pruning may weaken.
 Allowed allowed_exponents(const Growth& growth, double theory, bool is_bound) {
     const double tolerance = is_time(growth.measure) ? time_tolerance : count_tolerance;
-    if (!is_bound) return {theory, theory, theory, tolerance};
+    if (!is_bound) return {theory, theory, tolerance};
     double most = std::fmax(theory, growth.step(growth.theory, growth.samples.size() - 1));
     const std::optional<Estimate> cells = growth.exponent("cells");
     if (cells && growth.measure != "bytes" && stays_under_worst_case(growth)) most = std::fmax(most, cells->value);
-    return {theory, -HUGE_VAL, most, tolerance};
+    return {-HUGE_VAL, most, tolerance};
 }
 
-/// The point at which the only step ends that strays from the theory's, if two steps or more do not. Such a jump, as
-/// where a cache ends or another engine takes over, is a constant factor.
-std::optional<std::size_t> only_jump(const Growth& growth, const Allowed& allowed) {
-    std::vector<std::size_t> strays;
-    for (std::size_t i = 1; i < growth.samples.size(); ++i) {
-        const double slope = allowed.theory + growth.step(growth.measure, i) - growth.step(growth.theory, i);
-        if (!allowed.holds(slope)) strays.push_back(i);
-    }
-    return strays.size() == 1 && growth.samples.size() >= 4 ? std::optional(strays.front()) : std::nullopt;
+/// The slope of each step from one point to the next, as it would be if the theory were a straight line.
+std::vector<double> straightened_steps(const Growth& growth, double theory) {
+    std::vector<double> slopes;
+    for (std::size_t i = 1; i < growth.samples.size(); ++i)
+        slopes.push_back(theory + growth.step(growth.measure, i) - growth.step(growth.theory, i));
+    return slopes;
 }
 
 /// The time of a unit of work at the last point over that at the first, or NaN if their repetitions overlap.
@@ -127,17 +124,21 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
             {"verdict", is_bound ? "within the bound" : "agrees"},
             {"points", growth.samples.size()}};
 
-    // The time of only two points has no interval, and so fails every test.
     const bool is_settled = exponent->low > allowed.least - 1 && exponent->high < allowed.most + 1;
     if (is_settled && allowed.holds(exponent->value)) return row;
-    if (const std::optional<std::size_t> i = only_jump(growth, allowed)) {
-        row.set("jump_at", growth.samples[*i]->text(growth.variable));
-        row.set("jump_ratio", to_four_places(growth.ratio(growth.measure, *i) / growth.ratio(growth.theory, *i)));
+
+    // One jump, as where a cache ends or another engine takes over, is a constant factor.
+    const std::vector<double> steps = straightened_steps(growth, theory->value);
+    const auto strays = [&](double slope) { return !allowed.holds(slope); };
+    if (steps.size() >= 3 && std::ranges::count_if(steps, strays) == 1) {
+        const std::size_t i = std::ranges::find_if(steps, strays) - steps.begin() + 1;
+        row.set("jump_at", growth.samples[i]->text(growth.variable));
+        row.set("jump_ratio", to_four_places(growth.ratio(growth.measure, i) / growth.ratio(growth.theory, i)));
         return row;
     }
-    const bool all_outside =
-        exponent->low > allowed.most + allowed.tolerance || exponent->high < allowed.least - allowed.tolerance;
-    row.set("verdict", all_outside ? "disagrees" : "too noisy");
+    const bool is_beyond = allowed.excludes(exponent->low, exponent->high) ||
+                           allowed.excludes(std::ranges::min(steps), std::ranges::max(steps));
+    row.set("verdict", std::isnan(exponent->low) ? "too few points" : is_beyond ? "disagrees" : "too noisy");
     return row;
 }
 
@@ -156,9 +157,16 @@ Rows fit_curve(const Group& curve, const std::string& variable, Fit fit) {
         fits, [](const Row& row) { return !is_time(row.text("measure")) && row.text("measure") != "bytes"; });
     const bool is_counted = counted != fits.end();
     const Growth work(curve, variable, is_counted ? counted->text("measure") : "");
+    const bool lacked_cores =
+        variable == "threads" && std::ranges::any_of(curve.samples, [](const Sample* s) { return was_busy(*s); });
     for (Row& row : fits) {
         if (!is_time(row.text("measure"))) continue;
-        if (is_counted && counted->text("verdict") == "disagrees") row.set("verdict", "disagrees");
+        const auto overrule = [&](const char* verdict) {
+            row.set("verdict", verdict);
+            for (const char* column : {"jump_at", "jump_ratio"}) row.set(column, "");
+        };
+        if (lacked_cores) overrule("too noisy");
+        if (is_counted && counted->text("verdict") == "disagrees") overrule("disagrees");
         const double ratio = unit_time_ratio({curve, variable, row.text("measure")}, is_counted ? &work : nullptr);
         row.set("unit_time_ratio", to_four_places(ratio));
     }
@@ -204,6 +212,8 @@ std::optional<Row> fit_search_model(const Group& group) {
 }
 
 }  // namespace
+
+bool was_busy(const Sample& sample) { return 2 * where(sample.rows, {{"busy", "true"}}).size() >= sample.rows.size(); }
 
 Rows fit_exponents(const MeasuredSweep& sweep, const std::map<std::string, Fit>& fit_of) {
     Rows fits;

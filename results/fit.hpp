@@ -18,6 +18,9 @@ inline constexpr double time_tolerance = 0.5;
 /// What the theory says about growth in a numeric variable.
 enum class Fit { tight, upper_bound, none };
 
+/// Whether threads waited for a core in enough of a point's repetitions to move its median.
+bool was_busy(const Sample& sample);
+
 /// Rows of fits.csv: the exponent of each measure that has a theory, in each varied number, for each curve.
 /// A variable that `fit_of` does not list is tight. Points that lack a measure are left out of its fit.
 Rows fit_exponents(const MeasuredSweep& sweep, const std::map<std::string, Fit>& fit_of);

@@ -94,9 +94,10 @@ def test_speed_up_bars_start_at_one(plot):
 
 @pytest.mark.parametrize("busy", ["true", "false", ""])
 def test_thread_scaling_says_when_the_machine_was_busy(plot, busy):
-    out = plot(({"threads": threads}, {"seconds": 1, "busy": busy}) for threads in (1, 2))
+    out = plot(({"threads": n}, {"seconds": 1, "theory_seconds": 1 / n, "busy": busy}) for n in (1, 2, 4))
+    assert read(out / "fits.csv")[0]["verdict"] == ("too noisy" if busy == "true" else "disagrees")
     assert ("the machine was busy" in (out / "figures/e-thread-scaling.svg").read_text()) == (busy == "true")
-    assert ("At 2 of 2 points, threads had to wait" in prose(out)) == (busy == "true")
+    assert ("At 3 of 3 points, threads had to wait" in prose(out)) == (busy == "true")
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/schedstat"), reason="the system does not say how long threads wait")

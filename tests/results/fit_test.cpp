@@ -111,7 +111,11 @@ TEST_CASE("cubic time disagrees, whether it counts nothing or only its square") 
 TEST_CASE("cubic time disagrees beside a square term, or with a jump") {
     const Law law = GENERATE(Law([](double x) { return x * x * (x + 100); }),
                              Law([](double x) { return cube(x) * (x < 700 ? 1 : 1.5); }));
-    CHECK(every_way(law).verdict() == "disagrees");
+    Synthetic curve = every_way(law);
+    CHECK(curve.verdict() == "disagrees");
+    // Through three points, any bend makes the interval wide.
+    curve.lengths = {256, 512, 1024};
+    CHECK(curve.verdict() == "disagrees");
 }
 
 TEST_CASE("noise may withhold a verdict, but all but never gives the wrong one") {
@@ -143,7 +147,7 @@ TEST_CASE("a count is exact, and never too noisy") {
     }
     const Synthetic two_points{.seconds = square, .cells = square, .lengths = {10, 20}};
     CHECK(two_points.verdict("cells") == "agrees");
-    CHECK(two_points.verdict("seconds") == "too noisy");
+    CHECK(two_points.verdict("seconds") == "too few points");
 }
 
 TEST_CASE("less growth than theory is allowed only under a worst case") {
