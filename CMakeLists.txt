@@ -3,7 +3,7 @@ project(sketchwarp VERSION 0.1.0 DESCRIPTION "Exact DTW search, Viola-Jones dete
 
 include(CMakeDependentOption)
 option(SKETCHWARP_PROGRAM "Build the program and its harness, as well as the library" ${PROJECT_IS_TOP_LEVEL})
-option(SKETCHWARP_PYTHON "Build the Python module" OFF)
+option(SKETCHWARP_PYTHON "Build the Python module, which includes the harness" OFF)
 cmake_dependent_option(SKETCHWARP_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL} SKETCHWARP_PROGRAM OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -33,10 +33,13 @@ foreach(module IN LISTS library_modules)
 endforeach()
 include(cmake/Library.cmake)
 
-if(SKETCHWARP_PROGRAM)
+if(SKETCHWARP_PROGRAM OR SKETCHWARP_PYTHON)
   add_subdirectory(results)
   add_subdirectory(plots)
   add_subdirectory(harness)
+endif()
+
+if(SKETCHWARP_PROGRAM)
   add_subdirectory(cli)
 endif()
 

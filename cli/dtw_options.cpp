@@ -1,7 +1,9 @@
 #include "cli/dtw_options.hpp"
 
+#include "cli/plugin_option.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp::cli {
@@ -20,9 +22,26 @@ void declare_dtw_options(Arguments& arguments, Options& options) {
     const auto add = [&](const char* name, const char* placeholder, const Arguments::Reader& read, const char* help) {
         arguments.add(name, read, help).shown_as(placeholder);
     };
-    add(
-        "--kernel", "NAME", [&](const std::string& name) { options.kernel = find_kernel(name).name; },
-        "A name from `sketchwarp kernels`; all give the same result (default: auto)");
+    const auto plugins = std::make_shared<harness::Plugins>();
+    const auto use = [&options](const harness::Plugin& plugin) {
+        plugin.use_in(options);
+        blame_crashes_on(plugin);
+    };
+    declare_plugins(arguments, "Use your own kernel: a C or C++ file, or a shared object", [=](const auto& plugin) {
+        plugins->push_back(plugin);
+        use(*plugin);
+    });
+    const auto read_kernel = [=, &options](const std::string& name) {
+        std::vector<std::string_view> names;
+        for (const auto& plugin : *plugins) names.push_back(plugin->name);
+        for (const Kernel* kernel : kernels()) names.push_back(kernel->name);
+        const std::size_t position = find_name("kernel", name, names);
+        if (position < plugins->size()) return use(*(*plugins)[position]);
+        options.kernel = names[position];
+        options.own_kernel.reset();
+    };
+    add("--kernel", "NAME", read_kernel,
+        "A name from `sketchwarp kernels`; all give the same result (default: the plug-in, or else auto)");
     add(
         "--measure", "NAME[:P]", [&](const std::string& text) { options.measure = ElasticMeasure::parse(text); },
         measures_help().c_str());
@@ -44,6 +63,10 @@ std::string describe_measure(const Options& options) {
 }
 
 std::string describe(const Options& options) {
+    if (options.own_kernel) {
+        return fmt::format("{}, window {}, kernel {}, {} plug-in", describe_measure(options), options.window.text(),
+                           options.kernel, options.own_kernel->approximate ? "an approximate" : "a");
+    }
     const Isa isa = find_kernel(options.kernel).vectorised ? choose_isa(options.isa) : Isa::scalar;
     const std::size_t threads = choose_threads(options.threads);
     return fmt::format("{}, window {}, kernel {}, {}, {} thread{}", describe_measure(options), options.window.text(),

@@ -8,7 +8,7 @@
 
 namespace sketchwarp::cli {
 
-/// Declares --kernel, --measure, --cost, --window, --isa and --threads.
+/// Declares --plugin, --kernel, --measure, --cost, --window, --isa and --threads.
 void declare_dtw_options(Arguments& arguments, Options& options);
 
 /// "cost mean-abs" for DTW, or else "measure adtw:1, cost squared". The cost must be settled.

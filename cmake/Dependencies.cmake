@@ -35,11 +35,14 @@ sketchwarp_need(nlohmann-json3-dev nlohmann_json)
 sketchwarp_need_plain(libexif-dev exif libexif/exif-data.h)
 sketchwarp_need_plain(libutf8proc-dev utf8proc utf8proc.h)
 
-if(SKETCHWARP_PROGRAM)
+if(SKETCHWARP_PROGRAM OR SKETCHWARP_PYTHON)
   sketchwarp_need(libbenchmark-dev benchmark)
   sketchwarp_need(libboost-dev Boost CONFIG)
-  sketchwarp_need(libcli11-dev CLI11)
   sketchwarp_need(libtomlplusplus-dev tomlplusplus)
+endif()
+
+if(SKETCHWARP_PROGRAM)
+  sketchwarp_need(libcli11-dev CLI11)
   sketchwarp_need(pkg-config PkgConfig)
   # Debian describes cpp-httplib to pkg-config, and its own installer describes it to CMake.
   if(PkgConfig_FOUND)

@@ -42,4 +42,6 @@ void parallel_for(std::size_t tasks, std::size_t threads, const std::function<vo
     if (failure) std::rethrow_exception(failure);
 }
 
+void end_threads() { omp_pause_resource_all(omp_pause_soft); }
+
 }  // namespace sketchwarp

@@ -17,4 +17,8 @@ std::size_t choose_threads(std::size_t requested);
 void parallel_for(std::size_t tasks, std::size_t threads, const std::function<void(std::size_t, std::size_t)>& body,
                   const Progress& progress = {});
 
+/// Ends the idle threads, before a fork. The child would wait for ever on those of GNU OpenMP, as only its parent has
+/// them.
+void end_threads();
+
 }  // namespace sketchwarp

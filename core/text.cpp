@@ -77,6 +77,20 @@ std::string_view trim(std::string_view text) {
     return text;
 }
 
+std::string_view last_line(std::string_view text) {
+    text = trim(text);
+    return trim(text.substr(text.rfind('\n') + 1));
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> parts;
+    for (std::size_t end = 0, start; (start = text.find_first_not_of(separators, end)) != std::string_view::npos;) {
+        end = text.find_first_of(separators, start);
+        parts.emplace_back(text.substr(start, end - start));
+    }
+    return parts;
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
     constexpr std::string_view mark = "\xef\xbb\xbf";
     return text.substr(text.starts_with(mark) ? mark.size() : 0);

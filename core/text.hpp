@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sketchwarp {
 
@@ -25,6 +26,12 @@ std::string case_folded(std::string_view text);
 
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
+
+/// The last line that is not blank, trimmed.
+std::string_view last_line(std::string_view text);
+
+/// The runs of characters between the separators, without empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
 
 /// Without the mark that some programs put at the start of UTF-8 text.
 std::string_view without_byte_order_mark(std::string_view text);

@@ -168,12 +168,12 @@ Config read_config(const fs::path& path) {
 }
 
 Config read_built_in(std::string_view name) {
-    const std::span<const BuiltInConfig> configs = built_in_configs();
+    const std::span<const EmbeddedFile> configs = built_in_configs();
     std::vector<std::string_view> names;
     names.reserve(configs.size() + 1);
-    for (const BuiltInConfig& config : configs) names.push_back(config.name);
+    for (const EmbeddedFile& config : configs) names.push_back(config.name);
     names.emplace_back("report");  // Only to be suggested: the caller has expanded it.
-    const BuiltInConfig& config = configs[find_name("experiment", name, names)];
+    const EmbeddedFile& config = configs[find_name("experiment", name, names)];
     return parse_config({std::string(config.name), {}, std::string(config.text)});
 }
 

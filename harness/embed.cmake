@@ -1,4 +1,4 @@
-# Writes OUTPUT for embedded.cpp: the VERSION, the COMPILER, and the commit and the configs found in ROOT.
+# Writes OUTPUT for embedded.cpp: the VERSION, the COMPILER, and the commit and the files found in ROOT.
 cmake_minimum_required(VERSION 3.25)
 
 if(EXISTS ${ROOT}/.git)
@@ -6,15 +6,23 @@ if(EXISTS ${ROOT}/.git)
                   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 
-file(GLOB configs ${ROOT}/experiments/*.toml)
-foreach(config IN LISTS configs)
-  cmake_path(GET config STEM LAST_ONLY name)
-  file(READ ${config} text)
-  string(APPEND entries "{\"${name}\", R\"toml(${text})toml\"},\n")
-endforeach()
+# Sets a variable to an initialiser for each file: a part of its name, and its text.
+function(embed variable pattern part)
+  file(GLOB files ${ROOT}/${pattern})
+  foreach(file IN LISTS files)
+    cmake_path(GET file ${part} name)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"text(${text})text\"},\n")
+  endforeach()
+  set(${variable} "${entries}" PARENT_SCOPE)
+endfunction()
+embed(configs experiments/*.toml STEM)
+embed(sources harness/plugins/c/* FILENAME)
 
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 constexpr Build build{"@VERSION@", "@commit@", "@COMPILER@"};
-constexpr BuiltInConfig configs[] = {
-@entries@};
+constexpr EmbeddedFile configs[] = {
+@configs@};
+constexpr EmbeddedFile sources[] = {
+@sources@};
 ]])

@@ -9,6 +9,8 @@ namespace {
 
 Build this_build() { return build; }
 
-std::span<const BuiltInConfig> built_in_configs() { return configs; }
+std::span<const EmbeddedFile> built_in_configs() { return configs; }
+
+std::span<const EmbeddedFile> plugin_sources() { return sources; }
 
 }  // namespace sketchwarp::harness

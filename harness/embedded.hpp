@@ -15,12 +15,15 @@ struct Build {
 
 Build this_build();
 
-struct BuiltInConfig {
+struct EmbeddedFile {
     std::string_view name;
     std::string_view text;
 };
 
-/// The files of experiments/.
-std::span<const BuiltInConfig> built_in_configs();
+/// The files of experiments/, named without their ending.
+std::span<const EmbeddedFile> built_in_configs();
+
+/// The files of plugins/c/.
+std::span<const EmbeddedFile> plugin_sources();
 
 }  // namespace sketchwarp::harness

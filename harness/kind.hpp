@@ -56,6 +56,8 @@ struct Key {
     std::string same_as_unset{};
     /// Finds what "all" stands for where that depends on the data. It gets the first value of each other key.
     std::function<Names(const Point&, Context&)> find_all{};
+    /// Those of the choices that the user has brought along. One that a config never asks for joins all its sweeps.
+    Names guests{};
 };
 
 /// `isa`, by default the widest that the CPU has.

@@ -5,9 +5,7 @@
 
 namespace sketchwarp::harness {
 
-Window learn_window(const Point& point, const Dataset& references, Options options, Measurement& measurement) {
-    // A scalar kernel's point has the scalar instruction set, which would only slow the choice.
-    options.isa.reset();
+Window learn_window(const Point& point, const Dataset& references, const Options& options, Measurement& measurement) {
     Names key = workload_identity(point);
     for (const char* name : {"measure", "cost", "k", "threads"}) key.push_back(point.text(name));
     const auto& [window, seconds] = measurement.context.remember_each("learned window", key, [&] {

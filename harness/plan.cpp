@@ -57,6 +57,8 @@ void require_known(const Settings& settings, std::span<const Key> keys) {
     std::set<const Key*> seen;
     for (const Setting& setting : settings) {
         const Key* key = find_key(keys, setting.key);
+        if (lower_case(setting.key).starts_with("plugin"))
+            refuse(setting, "code is never loaded because a config names it; give --plugin FILE on the command line");
         if (key == nullptr) refuse(setting, unknown_name_message("key", setting.key, names));
         if (!seen.insert(key).second) refuse(setting, fmt::format("{} is set twice", key->name));
     }
@@ -88,7 +90,7 @@ Setting checked(Setting setting, const Key& key) {
 Chosen choose(std::initializer_list<const Settings*> layers, std::span<const Key> keys) {
     Chosen chosen;
     for (const Key& key : keys) {
-        if (!key.fallback.empty()) chosen[key.name] = {key.name, {key.fallback}, ""};
+        if (!key.fallback.empty()) chosen[key.name] = checked({key.name, {key.fallback}, ""}, key);
     }
     for (const Settings* layer : layers) {
         for (const Setting& setting : *layer) {
@@ -177,6 +179,11 @@ private:
             require_known(alternative, keys);
             Chosen chosen = choose({&top.settings, &section.settings, &alternative, &overrides_}, keys);
             experiment.request += spelled_out(chosen);
+            for (const Key& key : keys) {
+                for (const std::string& guest : key.guests) {
+                    if (!asks_for(experiment.config, key, guest)) chosen[key.name].values.push_back(guest);
+                }
+            }
             const Names found = find_all(chosen, keys, experiment);
             const std::size_t size = count_points(chosen, sweep, section);
             for (std::size_t index = 0; index < size; ++index) {
@@ -190,6 +197,21 @@ private:
                 if (seen.insert(identity_of(point, keys)).second) sweep.points.push_back(std::move(point));
             }
         }
+    }
+
+    /// By name or as one of "all", anywhere in the config unless an override replaces the key.
+    bool asks_for(const Config& config, const Key& key, const std::string& value) const {
+        const auto has_key = [&](const Setting& setting) { return find_key({&key, 1}, setting.key) != nullptr; };
+        const auto asks = [&](const Settings& settings) {
+            return std::ranges::any_of(settings, [&](const Setting& setting) {
+                return has_key(setting) && std::ranges::count(checked(setting, key).values, value) > 0;
+            });
+        };
+        const auto section_asks = [&](const Section& section) {
+            return asks(section.settings) || std::ranges::any_of(section.cases, asks);
+        };
+        if (std::ranges::any_of(overrides_, has_key)) return asks(overrides_);
+        return section_asks(config.top) || std::ranges::any_of(config.sweeps, section_asks);
     }
 
     /// Writes out each "all" that depends on the data, and returns the names of those keys.

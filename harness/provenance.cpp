@@ -1,8 +1,9 @@
 #include "harness/provenance.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <sys/utsname.h>
-#include <zlib.h>
 
 #include <array>
 #include <ctime>
@@ -11,47 +12,14 @@
 #include <thread>
 
 #include "core/text.hpp"
+#include "harness/checksum.hpp"
 #include "harness/embedded.hpp"
-#include "io/input_file.hpp"
-#include "io/series/file_names.hpp"
 #include "sketchwarp/isa.hpp"
 
 namespace sketchwarp::harness {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Checksum {
-public:
-    Checksum& add(std::string_view bytes) {
-        sum_ = crc32_z(sum_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-        return *this;
-    }
-
-    /// A file counts with the labels that may lie beside it, and a folder by the names and the content of its own
-    /// files.
-    Checksum& add_content(const fs::path& path) {
-        if (!fs::is_directory(path)) return add_file(path).add_file(labels_file_of(path));
-        for (const fs::path& file : list_folder(path, has_data_name)) add(file.filename().string()).add_file(file);
-        return *this;
-    }
-
-    /// The letters keep a spreadsheet from taking it for a number.
-    std::string text() const { return fmt::format("crc{:08x}", sum_); }
-
-private:
-    Checksum& add_file(const fs::path& path) {
-        if (!fs::is_regular_file(path)) return *this;
-        note_input(path);
-        std::ifstream file(path, std::ios::binary);
-        std::string block(std::size_t{1} << 16, '\0');
-        while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-            add({block.data(), static_cast<std::size_t>(file.gcount())});
-        return *this;
-    }
-
-    uLong sum_ = 0;
-};
 
 /// FNV-1a. Its 64 bits tell all the points of a run apart, as the 32 of a CRC would not.
 std::string digest(std::string_view text) {
@@ -87,6 +55,14 @@ std::string with_spaces_between(const Texts& texts) {
     std::string line;
     for (const std::string& text : texts) line.append(line.empty() ? "" : " ").append(text);
     return std::string(trim(line));
+}
+
+/// Python's module, or else the program, whose own entry among the loaded files has no name.
+fs::path file_of_this_code() {
+    Dl_info symbol{};
+    link_map* loaded = nullptr;
+    dladdr1(reinterpret_cast<void*>(&file_of_this_code), &symbol, reinterpret_cast<void**>(&loaded), RTLD_DL_LINKMAP);
+    return *loaded->l_name == '\0' ? "/proc/self/exe" : loaded->l_name;
 }
 
 std::string cpu_name() {
@@ -135,7 +111,7 @@ std::vector<results::PlannedPoint> describe_points(std::span<const Experiment> e
 
 Rows describe_run(std::span<const Experiment> experiments, const Names& overrides, Context& context) {
     const Build build = this_build();
-    const Row machine{{"program", Checksum().add(build.commit).add_content("/proc/self/exe").text()},
+    const Row machine{{"program", Checksum().add(build.commit).add_content(file_of_this_code()).text()},
                       {"version", build.version},
                       {"commit", build.commit.empty() ? "unknown" : build.commit},
                       {"compiler", build.compiler},

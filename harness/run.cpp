@@ -8,6 +8,7 @@
 #include "harness/provenance.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/charts.hpp"
+#include "plots/foreign.hpp"
 #include "plots/questions.hpp"
 #include "plots/report.hpp"
 #include "plots/summary.hpp"
@@ -59,7 +60,8 @@ std::vector<Task> schedule(std::span<const Experiment> experiments, std::span<co
     return tasks;
 }
 
-void perform(const Task& task, Context& context, results::ResultLog& log) {
+/// Returns why a foreign kernel failed, or nothing.
+std::string perform(const Task& task, Context& context, results::ResultLog& log) {
     const Point& point = *task.point;
     Measurement measurement{context, task.repetition, task.sweep->min_seconds};
     try {
@@ -75,13 +77,15 @@ void perform(const Task& task, Context& context, results::ResultLog& log) {
         }
     }
     log.add(*task.described, task.repetition, measurement.measures, std::move(measurement.details));
+    return measurement.measures.text("failure");
 }
 
 using Presenter = decltype(Kind::present);
 
-/// Puts a sweep's summaries before what its kind presents. They must outlive the result.
+/// Puts a sweep's failures and summaries before what its kind presents. They must outlive the result.
 Presenter with_summaries(Presenter present, const std::vector<results::Summary>& summaries) {
     return [present = std::move(present), &summaries](const MeasuredSweep& sweep, plots::Page& page) {
+        plots::present_failures(sweep, page);
         bool is_summarised = false;
         for (const results::Summary& summary : summaries) {
             if (summary.experiment != sweep.experiment || summary.sweep != sweep.name) continue;
@@ -127,11 +131,17 @@ void Run::execute(const fs::path& folder, const Notes& notes, const Progress& pr
     if (tasks.empty()) notes(fmt::format("All {} rows are there already; to measure again, use a new folder", total));
     if (!tasks.empty() && tasks.size() < total)
         notes(fmt::format("Resuming with {} of {} rows done", total - tasks.size(), total));
+    std::set<std::pair<const PlannedSweep*, std::string>> failed;
     for (std::size_t i = 0; i < tasks.size(); ++i) {
         if (i == 0 || tasks[i].experiment != tasks[i - 1].experiment)
             notes(fmt::format("Measuring {}", tasks[i].experiment->config.name));
         if (progress) progress(i, tasks.size());
-        perform(tasks[i], context_, log);
+        const std::string failure = perform(tasks[i], context_, log);
+        if (failure.empty()) continue;
+        // The first key of a kind names what is compared.
+        const std::string& who = tasks[i].point->text(tasks[i].sweep->kind->keys.front().name);
+        if (failed.emplace(tasks[i].sweep, who).second)
+            notes(fmt::format("{} has no result at some points: {}", who, failure));
     }
     publish(folder, request_.kinds);
 }

@@ -1,8 +1,6 @@
 // The pruned search for DTW. A filter computes a cheap value that cannot exceed the distance, and drops the reference
 // if even that is above the cutoff. Every reference meets the box filter, its survivors the code filter, and theirs
 // exact DTW. A filter only ever drops, so the answers are those of exact DTW on all the references.
-#include <cmath>
-
 #include "elastic/path_sum.hpp"
 #include "kernels/complexity.hpp"
 #include "kernels/filters/box_filter.hpp"
@@ -137,20 +135,13 @@ private:
     std::vector<Part> parts_;
 };
 
-/// Wider boxes cost less and drop less; the balance moves with the root of the length. Very short series are so cheap
-/// that handling a survivor would cost more than boxes save.
-std::size_t box_width(std::size_t length, std::size_t dimensions) {
-    if (length < 4 || length * dimensions <= 32) return 1;
-    return std::max<std::size_t>(std::lround(std::sqrt(length) / 3), 2);
-}
-
 std::unique_ptr<KernelIndex> prepare_simd_pruned(const Dataset& references, const KernelOptions& options) {
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     Codebook codebook(references);
     if (!codebook.is_usable()) return simd_kernel().prepare(references, options);
 
     const std::size_t mean_length = references.points() / references.size();
-    const std::size_t width = box_width(mean_length, references.dimensions());
+    const std::size_t width = box_width(references);
     // Rounding loses up to one unit in each term of a sum, and a lane of 8 bits has only 255 to lose.
     constexpr std::size_t most_narrow_terms = 128;
     if (options.cost != Cost::squared && box_count(mean_length, width) * references.dimensions() <= most_narrow_terms) {

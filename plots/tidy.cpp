@@ -36,6 +36,8 @@ bool drop_empty(const HeatMap& map) {
     return std::ranges::any_of(map.values, [&](double value) { return can_show(map.scale, value); });
 }
 
+bool drop_empty(const Diagram& diagram) { return !diagram.lines.empty(); }
+
 /// A curve or a series of bars that has a name and lacks a colour.
 struct Uncoloured {
     std::string name;

@@ -3,11 +3,11 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(sketchwarp_python NB_SUPPRESS_WARNINGS NOMINSIZE
-                    native/module.cpp native/reading.cpp native/series.cpp native/vision.cpp)
+                    native/harness.cpp native/module.cpp native/reading.cpp native/series.cpp native/vision.cpp)
 sketchwarp_compile_settings(sketchwarp_python)
 target_compile_definitions(sketchwarp_python PRIVATE SKETCHWARP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sketchwarp_python PRIVATE sketchwarp_search sketchwarp_vision sketchwarp_metrics sketchwarp_io
-                      sketchwarp_sketches sketchwarp_kernels sketchwarp_core fmt::fmt OpenMP::OpenMP_CXX)
+target_link_libraries(sketchwarp_python PRIVATE sketchwarp_harness sketchwarp_results sketchwarp_search sketchwarp_vision
+                      sketchwarp_metrics sketchwarp_io sketchwarp_sketches sketchwarp_kernels sketchwarp_core fmt::fmt)
 if(SKBUILD)
   install(TARGETS sketchwarp_python LIBRARY DESTINATION sketchwarp COMPONENT python)
 endif()

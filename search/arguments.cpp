@@ -2,12 +2,18 @@
 
 #include "core/fail.hpp"
 #include "core/finite.hpp"
+#include "kernels/registry.hpp"
 
 namespace sketchwarp {
 
 KernelOptions resolve(const Options& options, Dataset::Kind first, Dataset::Kind second) {
     const auto [measure, cost, window] = Distance::of(options, first, second);
     return {cost, window, choose_isa(options.isa), measure, options.expected_k};
+}
+
+const Kernel& kernel_of(const Options& options) {
+    if (options.own_kernel) return *options.own_kernel;
+    return options.kernel == "auto" ? auto_kernel() : find_kernel(options.kernel);
 }
 
 void require_measure(const Kernel& kernel, const ElasticMeasure& measure) {

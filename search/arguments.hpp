@@ -12,6 +12,9 @@ namespace sketchwarp {
 KernelOptions resolve(const Options& options, Dataset::Kind first = Dataset::Kind::series,
                       Dataset::Kind second = Dataset::Kind::series);
 
+/// Throws UsageError for an unknown name.
+const Kernel& kernel_of(const Options& options);
+
 /// Throws UsageError, and names the kernels that can, if this one cannot compute the measure.
 void require_measure(const Kernel& kernel, const ElasticMeasure& measure);
 

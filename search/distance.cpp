@@ -8,27 +8,31 @@
 #include "elastic/path_sum.hpp"
 #include "elastic/point_cost.hpp"
 #include "kernels/auto.hpp"
+#include "kernels/registry.hpp"
 #include "search/arguments.hpp"
 
 namespace sketchwarp {
 namespace {
 
-double sum_by_kernel(const Kernel& kernel, Series a, Series b, const KernelOptions& options) {
+double sum_by_kernel(const Kernel& kernel, Series a, Series b, const KernelOptions& options, double cutoff) {
     require_measure(kernel, options.measure);
     Dataset reference(b.dimensions);
     reference.add(b.values);
-    double sum = 0;
+    // A neighbour that loses every tie sets the cutoff.
+    NeighbourQueue queue(1);
+    queue.offer({cutoff, 1});
     Work work;
-    kernel.prepare(reference, options)->all_distances({&a, 1}, {&sum, 1}, work);
-    return sum;
+    kernel.index(reference, options)->search({&a, 1}, {&queue, 1}, {}, work);
+    const Neighbour nearest = std::move(queue).sorted().front();
+    return nearest.index == 0 ? nearest.distance : infinity;
 }
 
 }  // namespace
 
-double pair_sum(Series a, Series b, std::string_view kernel, const KernelOptions& options, double cutoff,
+double pair_sum(Series a, Series b, const Kernel& kernel, const KernelOptions& options, double cutoff,
                 const Progress& progress) {
-    const double sum = kernel == "auto" ? auto_pair_sum(Pair::of(a, b, options.window, cutoff), options, progress)
-                                        : sum_by_kernel(find_kernel(kernel), a, b, options);
+    if (&kernel != &auto_kernel()) return sum_by_kernel(kernel, a, b, options, cutoff);
+    const double sum = auto_pair_sum(Pair::of(a, b, options.window, cutoff), options, progress);
     return sum <= cutoff ? sum : infinity;
 }
 
@@ -40,7 +44,7 @@ double dtw(Series a, Series b, const Options& options, double cutoff, const Prog
 
     // A sum whose quotient rounds to the cutoff or below is less than the next double up, times the divisor.
     const double widest_sum = std::nextafter(cutoff, infinity) * divide_by;
-    const double sum = pair_sum(a, b, options.kernel, resolved, widest_sum, progress);
+    const double sum = pair_sum(a, b, kernel_of(options), resolved, widest_sum, progress);
     // Under a lower cutoff, infinity is the right answer even if the sum overflowed.
     if (std::min(sum, widest_sum) > greatest_sum(resolved.cost)) throw Overflow("series 0", "series 1");
     return sum / divide_by <= cutoff ? sum / divide_by : infinity;

@@ -6,7 +6,7 @@
 namespace sketchwarp {
 
 /// The undivided sum of point costs of a valid pair if it is at most the cutoff, which is a sum too; else infinity.
-double pair_sum(Series a, Series b, std::string_view kernel, const KernelOptions& options, double cutoff,
+double pair_sum(Series a, Series b, const Kernel& kernel, const KernelOptions& options, double cutoff,
                 const Progress& progress = {});
 
 }  // namespace sketchwarp

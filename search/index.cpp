@@ -42,7 +42,7 @@ TaskPlan plan_search(std::size_t queries, std::size_t query_points, const Datase
 Cost default_cost(const Dataset& data) { return Distance::of({}, data.kind()).cost; }
 
 Index::Index(const Dataset& references, const Options& options)
-    : Index(references, options, find_kernel(options.kernel)) {}
+    : Index(references, options, kernel_of(options)) {}
 
 Index::Index(const Dataset& references, const Options& options, const Kernel& kernel)
     : references_(&references),
@@ -50,7 +50,7 @@ Index::Index(const Dataset& references, const Options& options, const Kernel& ke
       threads_(choose_threads(options.threads)) {
     if (references.empty()) fail("there are no references to search");
     require_measure(kernel, options_.measure);
-    prepared_ = kernel.prepare(references, options_);
+    prepared_ = kernel.index(references, options_);
 }
 
 std::vector<Neighbour> SearchResult::sums_of(std::size_t query) const {

@@ -8,6 +8,7 @@
 #include "elastic/overflow.hpp"
 #include "elastic/point_cost.hpp"
 #include "kernels/auto.hpp"
+#include "kernels/registry.hpp"
 #include "search/arguments.hpp"
 #include "sketchwarp/dtw.hpp"
 
@@ -21,7 +22,7 @@ constexpr std::size_t most_cells_in_memory = (std::size_t{1} << 30) / sizeof(dou
 class Columns {
 public:
     Columns(const Dataset& data, const Options& options, const KernelOptions& resolved)
-        : index_(kernel_for(data, options).prepare(data, resolved)),
+        : index_(kernel_for(data, options).index(data, resolved)),
           divide_by_(divisor(resolved.cost, data.dimensions())) {}
 
     void fill(std::span<const Series> rows, std::span<double> distances) const {
@@ -33,9 +34,9 @@ public:
 
 private:
     static const Kernel& kernel_for(const Dataset& data, const Options& options) {
-        const Kernel& kernel = options.kernel == "auto" ? auto_kernel_for_matrix(data) : find_kernel(options.kernel);
+        const Kernel& kernel = kernel_of(options);
         require_measure(kernel, options.measure);
-        return kernel;
+        return &kernel == &auto_kernel() ? auto_kernel_for_matrix(data) : kernel;
     }
 
     std::unique_ptr<const KernelIndex> index_;

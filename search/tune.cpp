@@ -47,7 +47,7 @@ std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& da
 
 /// How each pair is compared at the present window.
 struct PairSettings {
-    std::string_view kernel;
+    const Kernel& kernel;
     KernelOptions options;
 };
 
@@ -158,7 +158,7 @@ public:
 private:
     /// Leaves only those whose lists do not prove their neighbours.
     void settle(std::vector<std::size_t>& references) {
-        const PairSettings settings{options_.kernel, resolve(options_, data_.kind())};
+        const PairSettings settings{kernel_of(options_), resolve(options_, data_.kind())};
         parallel_for(references.size(), options_.threads, [&](std::size_t task, std::size_t) {
             nearest_[references[task]] = lists_[references[task]].nearest(data_, k_, settings);
         });
@@ -182,6 +182,8 @@ std::vector<Window> whole_percent_windows() {
 
 Tuning tune(const Dataset& references, const Grid& grid, const Options& options, const Progress& progress) {
     if (references.size() < 2) fail("leave-one-out needs at least 2 references");
+    if (const Kernel& kernel = kernel_of(options); kernel.approximate)
+        fail<UsageError>("tuning carries exact distances from one window to the next, and {} is approximate", kernel.name);
     if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
     const std::set<std::size_t, std::greater<>> ks(grid.ks.begin(), grid.ks.end());
     const std::size_t largest_k = *ks.begin();

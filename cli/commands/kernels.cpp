@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/plugin_option.hpp"
 #include "cli/table.hpp"
 #include "sketchwarp/kernel.hpp"
 
@@ -6,13 +7,20 @@ namespace sketchwarp::cli {
 namespace {
 
 struct ListKernels {
+    std::vector<const Kernel*> listed{kernels().begin(), kernels().end()};
+    harness::Plugins plugins;
     Table table;
 
-    void declare(Arguments& arguments) { table.declare(arguments); }
+    void declare(Arguments& arguments) {
+        declare_plugins(arguments, "List this plug-in too", [this](const auto& plugin) {
+            listed.push_back(&plugins.emplace_back(plugin)->kernel());
+        });
+        table.declare(arguments);
+    }
 
     void run() {
         table.add({"name", "isa", "time", "space", "summary"});
-        for (const Kernel* kernel : kernels()) {
+        for (const Kernel* kernel : listed) {
             for (const Isa isa : supported_isas()) {
                 const bool is_vector = isa != Isa::scalar;
                 if (is_vector != kernel->vectorised && (is_vector || supported_isas().size() > 1)) continue;

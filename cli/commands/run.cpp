@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "cli/plugin_option.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
+#include "harness/foreign.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -15,6 +17,7 @@ struct RunJob {
     std::vector<std::string> overrides;
     std::filesystem::path folder;
     std::filesystem::path data_folder;
+    harness::ForeignKernels plugins;
     bool dry_run = false;
     Table table;
 
@@ -29,13 +32,17 @@ struct RunJob {
             .shown_as("DIR");
         arguments.value("--set", overrides, "Replace a key of the configs, as in --set kernel=naive,simd")
             .shown_as("KEY=VALUE");
+        declare_plugins(arguments, "Add your own kernel: a C or C++ file, or a shared object",
+                        [this](const auto& plugin) { plugins.push_back(harness::foreign_kernel_of(plugin)); });
         arguments.flag("--dry-run", dry_run, "List the points and measure nothing");
         table.declare(arguments);
     }
 
     void run() {
         if (folder.empty() && !dry_run) fail<UsageError>("-o DIR is required, unless --dry-run is given");
-        harness::Run planned({configs, overrides, data_folder});
+        harness::Run planned({configs, overrides, data_folder, harness::kinds_with(plugins)});
+        if (std::ranges::count(configs, "peers") > 0)
+            note("The peers are Python packages, so they join only in Python: sketchwarp.run(\"peers\", DIR)");
         if (dry_run) {
             for (const std::string& remark : planned.remarks()) note(remark);
             return list_points(planned.experiments());

@@ -8,86 +8,36 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "elastic/band.hpp"
-#include "harness/learned_window.hpp"
+#include "harness/agreement.hpp"
 #include "harness/oracle.hpp"
-#include "harness/workload.hpp"
+#include "harness/search_point.hpp"
+#include "plots/foreign.hpp"
 #include "plots/search_figures.hpp"
 #include "search/arguments.hpp"
-#include "sketchwarp/features.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::harness {
 namespace search_kind {
 namespace {
 
-using Kernels = std::vector<const Kernel*>;
+/// What `kernel` may name.
+struct Contenders {
+    std::vector<const Kernel*> own;
+    ForeignKernels foreign;
 
-const Kernel& kernel_of(const Point& point, const Kernels& known) {
-    return **std::ranges::find(known, point.text("kernel"), &Kernel::name);
-}
-
-Options options_of(const Point& point) {
-    Options options{.window = point.text("window") == "learned" ? Window() : Window::parse(point.text("window")),
-                    .isa = parse_isa(point.text("isa")),
-                    .threads = point.count("threads"),
-                    .expected_k = point.count("k")};
-    if (point.has("measure")) options.measure = ElasticMeasure::parse(point.text("measure"));
-    if (point.has("cost")) options.cost = parse_cost(point.text("cost"));
-    return options;
-}
-
-/// The nearest reference first is the best order for the queue and for abandoning; the farthest first is the worst.
-Dataset in_order(const DatasetPair& data, const Point& point) {
-    Options options = options_of(point);
-    options.isa.reset();
-    options.expected_k = data.references.size();
-    std::vector<std::size_t> indices;
-    for (const Neighbour& neighbour : Index(data.references, options).search(data.queries[0], data.references.size()))
-        indices.push_back(neighbour.index);
-    if (point.text("order") == "worst") std::ranges::reverse(indices);
-    return data.references.select(indices);
-}
-
-/// What the point searches, with a key that is equal for points with the same answers. A window that is to be
-/// learned is replaced in the point by the one that was chosen.
-std::pair<const DatasetPair*, Names> searched_data(Point& point, Measurement& measurement) {
-    const DatasetPair* data = &load_workload(point, measurement.context);
-    Names key = workload_identity(point);
-    if (const Features features = Features::parse(point.text("features")); !features.is_raw()) {
-        const auto apply = [&] { return DatasetPair{features.apply(data->references), features.apply(data->queries)}; };
-        measurement.measures.set("features_seconds", measurement.time(apply));
-        data = &measurement.context.remember("features", key, apply);
+    /// Null for a foreign one.
+    const Kernel* own_kernel(const Point& point) const {
+        const auto found = std::ranges::find(own, point.text("kernel"), &Kernel::name);
+        return found == own.end() ? nullptr : *found;
     }
-    if (point.text("window") == "learned")
-        point.set("window", learn_window(point, data->references, options_of(point), measurement).text());
-    key.insert(key.end(), {point.text("measure"), point.text("cost"), point.text("window"), point.text("order")});
-    if (point.text("order") != "given")
-        data = &measurement.context.remember("order", key, [&] {
-            return DatasetPair{in_order(*data, point), data->queries};
-        });
-    key.push_back(point.text("k"));
-    return {data, key};
-}
+};
 
-void record_work(const Work& work, const Index& index, Measurement& measurement) {
-    measurement.measures.merge({{"cells", work.cells},
-                                {"bytes", work.bytes},
-                                {"index_bytes", index.bytes()},
-                                {"candidates", work.candidates},
-                                {"dropped_by_kim", work.dropped_by_kim},
-                                {"dropped_by_keogh", work.dropped_by_keogh},
-                                {"dropped_by_filter", work.dropped_by_filter},
-                                {"abandoned", work.abandoned},
-                                {"completed", work.completed},
-                                {"queue_operations", work.queue_operations},
-                                {"point_cost", name_of(index.options().cost)}});
-}
-
-void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& data, Measurement& measurement) {
+void record_theory(const Point& point, const Kernel& kernel, const SearchedData& searched, Measurement& measurement) {
+    const DatasetPair& data = searched.data;
     const double m = static_cast<double>(data.queries.points()) / point.number("query_count");
     const double n = static_cast<double>(data.references.points()) / point.number("N");
     const auto dimensions = static_cast<double>(data.references.dimensions());
-    const Band band = Band::of(options_of(point).window, std::lround(m), std::lround(n));
+    const Band band = Band::of(searched.options.window, std::lround(m), std::lround(n));
     const double cells =
         kernel.time.growth(m, n) * (static_cast<double>(band.cells()) / static_cast<double>(band.m * band.n));
     const double pairs = point.number("query_count") * point.number("N");
@@ -96,8 +46,8 @@ void record_theory(const Point& point, const Kernel& kernel, const DatasetPair& 
     measurement.measures.set("band_cells", band.cells());
     measurement.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
                        kernel.time.upper_bound);
-    measurement.theory("cells", pairs * cells, kernel.time.upper_bound);
-    measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
+    if (measurement.measures.has("cells")) measurement.theory("cells", pairs * cells, kernel.time.upper_bound);
+    if (measurement.measures.has("bytes")) measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
 }
 
 /// A row for each class that a query's neighbours vote for.
@@ -133,74 +83,96 @@ void record_errors(const Point& point, const DatasetPair& data, const SearchResu
     if (point.text("predictions") == "true") record_votes(point, data.queries, result, classes, measurement);
 }
 
-void measure(Point point, const Kernel& kernel, Measurement& measurement) {
-    const auto searched = searched_data(point, measurement);
-    const DatasetPair& data = *searched.first;
-    const Options options = options_of(point);
+void record_answers(const Point& point, const SearchedData& searched, const SearchResult& result,
+                    Measurement& measurement) {
+    Row& measures = measurement.measures;
+    measures.set("total_seconds", std::fmax(measures.number("features_seconds"), 0) +
+                                      measures.number("prepare_seconds") + measures.number("seconds"));
+    record_errors(point, searched.data, result, measurement);
+}
+
+void measure_own(const Point& point, const Kernel& kernel, Measurement& measurement) {
+    const SearchedData searched = searched_data(point, measurement);
+    const DatasetPair& data = searched.data;
+    Options options = searched.options;
+    options.isa = parse_isa(point.text("isa"));
     const std::size_t k = point.count("k");
 
     std::optional<Index> index;
     SearchResult result;
     const double preparing = measurement.time([&] { index.emplace(data.references, options, kernel); });
     const double searching = measurement.time([&] { result = index->search(data.queries, k); });
-    const double total = std::fmax(measurement.measures.number("features_seconds"), 0) + preparing + searching;
-    measurement.measures.merge({{"seconds", searching}, {"prepare_seconds", preparing}, {"total_seconds", total}});
-
-    record_work(result.work, *index, measurement);
-    record_errors(point, data, result, measurement);
-    record_theory(point, kernel, data, measurement);
+    measurement.measures.merge({{"seconds", searching},
+                                {"prepare_seconds", preparing},
+                                {"cells", result.work.cells},
+                                {"bytes", result.work.bytes},
+                                {"index_bytes", index->bytes()}});
+    record_stages(result.work, measurement);
+    record_answers(point, searched, result, measurement);
+    record_theory(point, kernel, searched, measurement);
     if (measurement.repetition > 0) return;
-    const Oracle& oracle =
-        measurement.context.remember("oracle", searched.second, [&] { return Oracle(data, options, k); });
+    const Oracle& oracle = measurement.context.remember("oracle", searched.key, [&] { return Oracle(data, options, k); });
     oracle.check(data, result);
     measurement.measures.set("checked_pairs", oracle.pairs());
 }
 
-void settle(Point& point, const Kernel& kernel, Context& context) {
-    // An order is best or worst for one query only.
-    if (point.text("order") != "given") point.set("query_count", 1);
-    settle_workload(point, context);
-    if (point.count("k") > point.count("N")) fail("k = {} is more than N = {}", point.text("k"), point.text("N"));
-    require_measure(kernel, options_of(point).measure);
-    if (!kernel.vectorised) point.set("isa", name_of(Isa::scalar));
+/// Every answer of every repetition is compared with that of `auto`, which the tests hold to the bits of `naive`.
+void measure_guest(const Point& point, const ForeignKernel& kernel, Measurement& measurement) {
+    const SearchedData searched = searched_data(point, measurement);
+    SearchJob job{searched.data, searched.options, point.count("k")};
+    if (point.has("parameter")) job.parameter = point.number("parameter");
+    const SearchResult& exact = measurement.context.remember(
+        "exact", searched.key, [&] { return Index(job.data.references, job.options).search(job.data.queries, job.k); });
+    measure_foreign(kernel, measurement, [&] {
+        const SearchResult result = kernel.search(job, measurement);
+        const Agreement agreement = compare_neighbours(job, result, exact);
+        if (kernel.approximate) {
+            measurement.measures.merge({{"recall", agreement.recall}, {"relative_error", agreement.relative_error}});
+        } else if (!agreement.difference.empty()) {
+            fail("a wrong answer for {} with the cost {}: {}", job.options.measure.text(), name_of(*job.options.cost),
+                 agreement.difference);
+        }
+        record_answers(point, searched, result, measurement);
+        record_theory(point, {.name = kernel.name, .summary = "", .time = kernel.time, .space = {}}, searched, measurement);
+    });
 }
 
-/// Unset, it is DTW.
-Key measure_key() {
-    Key key{.name = "measure", .label = "Measure", .check = [](const std::string& text) {
-                return ElasticMeasure::parse(text).text();
-            }};
-    for (const std::string_view name : ElasticMeasure::names()) key.choices.push_back(key.check(std::string(name)));
-    return key;
+void measure(const Point& point, const Contenders& contenders, Measurement& measurement) {
+    if (const Kernel* kernel = contenders.own_kernel(point)) return measure_own(point, *kernel, measurement);
+    measure_guest(point, *find_foreign(contenders.foreign, point.text("kernel")), measurement);
 }
 
-std::vector<Key> search_keys(const Kernels& known) {
+void settle(Point& point, const Contenders& contenders, Context& context) {
+    settle_search(point, context);
+    const Kernel* own = contenders.own_kernel(point);
+    const ForeignKernel* foreign = find_foreign(contenders.foreign, point.text("kernel"));
+    if (own != nullptr) require_measure(*own, measure_of(point));
+    if (own == nullptr || !own->vectorised) point.set("isa", name_of(Isa::scalar));
+    if (foreign != nullptr) point.code = foreign->code;
+    if (point.has("parameter") && std::ranges::none_of(contenders.foreign, &ForeignKernel::takes_parameter))
+        fail("parameter: no kernel takes one; a plug-in does if it defines sketchwarp_parameter");
+    if (foreign == nullptr || !foreign->takes_parameter) point.set("parameter", "");
+}
+
+std::vector<Key> search_keys(const Contenders& contenders) {
     Key kernel{"kernel", "Kernel", "auto"};
-    for (const Kernel* entry : known) kernel.choices.emplace_back(entry->name);
+    for (const Kernel* own : contenders.own) kernel.choices.emplace_back(own->name);
+    const Key parameter{.name = "parameter", .label = "Parameter", .check = number_between(-1e300, 1e300), .fit = Key::Fit::none};
 
-    std::vector<Key> keys = workload_keys();
-    keys.insert(keys.begin(), {kernel, isa_key()});
-    keys.insert(
-        keys.end(),
-        {measure_key(),
-         {.name = "cost", .label = "Cost", .choices = {"mean-abs", "squared", "euclidean"}},
-         {.name = "window",
-          .label = "Window radius (points)",
-          .fallback = "none",
-          .check =
-              [](const std::string& text) {
-                  return lower_case(text) == "learned" ? "learned" : Window::parse(text).text();
-              },
-          .refusal_of_floats = "a number with a point is ambiguous: give a whole radius, as 4, or a share, as \"10%\""},
-         {.name = "order", .label = "Order", .fallback = "given", .choices = {"given", "best", "worst"}},
-         {"k", "Number of neighbours k", "1", whole_number(1, 10'000'000)},
-         threads_key(),
-         {.name = "predictions", .label = "Predictions", .choices = {"true", "false"}},
-         {.name = "published_error_rate",
-          .label = "Published error rate",
-          .check = number_between(0, 1),
-          .fit = Key::Fit::none}});
+    std::vector<Key> keys = search_point_keys();
+    keys.insert(keys.begin(), {key_with_foreign(kernel, contenders.foreign), isa_key(), parameter});
+    keys.insert(keys.end(), {threads_key(),
+                             {.name = "predictions", .label = "Predictions", .choices = {"true", "false"}},
+                             {.name = "published_error_rate",
+                              .label = "Published error rate",
+                              .check = number_between(0, 1),
+                              .fit = Key::Fit::none}});
     return keys;
+}
+
+void present(const MeasuredSweep& sweep, plots::Page& page) {
+    plots::present_approximation(sweep, page);
+    plots::present_search(sweep, page);
 }
 
 }  // namespace
@@ -209,13 +181,24 @@ Kind make() { return search_kind_with({}); }
 
 }  // namespace search_kind
 
-Kind search_kind_with(const std::vector<const Kernel*>& own_kernels) {
+void record_stages(const Work& work, Measurement& measurement) {
+    measurement.measures.merge({{"candidates", work.candidates},
+                                {"dropped_by_kim", work.dropped_by_kim},
+                                {"dropped_by_keogh", work.dropped_by_keogh},
+                                {"dropped_by_filter", work.dropped_by_filter},
+                                {"abandoned", work.abandoned},
+                                {"completed", work.completed},
+                                {"queue_operations", work.queue_operations}});
+}
+
+Kind search_kind_with(const std::vector<const Kernel*>& own_kernels, const ForeignKernels& foreign) {
     using namespace search_kind;
-    Kernels known(kernels().begin(), kernels().end());
+    Contenders known{{kernels().begin(), kernels().end()}, foreign};
+    Names names;
     for (const Kernel* kernel : own_kernels) {
-        if (std::ranges::find(known, kernel->name, &Kernel::name) != known.end())
-            fail<UsageError>("there is already a kernel named '{}'", kernel->name);
-        known.push_back(kernel);
+        require_new_kernel_name(kernel->name, names);
+        names.emplace_back(kernel->name);
+        known.own.push_back(kernel);
     }
     return {.name = "search",
             .keys = search_keys(known),
@@ -226,12 +209,14 @@ Kind search_kind_with(const std::vector<const Kernel*>& own_kernels) {
                        {"cells", "Cells computed"},
                        {"bytes", "Working memory (bytes)"},
                        {"queue_operations", "Queue comparisons"},
-                       {"errors", "Errors"},
+                       {"recall", "Recall"},
+{"relative_error", "Relative error"},
+{"errors", "Errors"},
                        {"error_rate", "Error rate"}},
-            .settle = [known](Point& point, Context& context) { settle(point, kernel_of(point, known), context); },
+            .settle = [known](Point& point, Context& context) { settle(point, known, context); },
             .measure = [known](const Point& point,
-                               Measurement& measurement) { measure(point, kernel_of(point, known), measurement); },
-            .present = plots::present_search};
+                               Measurement& measurement) { measure(point, known, measurement); },
+            .present = present};
 }
 
 }  // namespace sketchwarp::harness

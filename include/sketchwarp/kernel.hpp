@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -18,7 +19,7 @@ struct Work {
     std::uint64_t candidates = 0;
     std::uint64_t dropped_by_kim = 0;     ///< By the bound from the first and last points.
     std::uint64_t dropped_by_keogh = 0;   ///< By a bound from an envelope.
-    std::uint64_t dropped_by_filter = 0;  ///< By a coarse or narrow DTW that never exceeds the true one.
+    std::uint64_t dropped_by_filter = 0;  ///< By a coarse or narrow DTW, or by a plug-in's lower bound.
     std::uint64_t abandoned = 0;          ///< Given up within the exact DTW.
     std::uint64_t completed = 0;          ///< Their exact distance was computed.
 
@@ -77,6 +78,8 @@ struct Complexity {
     bool upper_bound = false;
 };
 
+using PrepareClosure = std::function<std::unique_ptr<KernelIndex>(const Dataset&, const KernelOptions&)>;
+
 struct Kernel {
     std::string_view name;
     std::string_view summary;
@@ -88,6 +91,15 @@ struct Kernel {
     std::unique_ptr<KernelIndex> (*prepare)(const Dataset& references, const KernelOptions& options) = nullptr;
     /// Whether it computes every measure. Otherwise it computes DTW, and is refused for the others.
     bool any_measure = false;
+    /// Whether its distances only estimate the true ones.
+    bool approximate = false;
+    /// In place of `prepare`, for a kernel that is made at run time and so has state.
+    const PrepareClosure* closure = nullptr;
+
+    /// Calls whichever of the two it has.
+    std::unique_ptr<KernelIndex> index(const Dataset& references, const KernelOptions& options) const {
+        return closure != nullptr ? (*closure)(references, options) : prepare(references, options);
+    }
 };
 
 /// Every kernel, the oracle `naive` first and `auto` last.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -86,6 +87,8 @@ private:
     std::array<double, most_parameters> parameters_{};
 };
 
+struct Kernel;
+
 /// What every DTW call takes. Only the measure, the cost and the window affect results.
 struct Options {
     /// By default squared, but mean-abs for DTW between sketches.
@@ -99,6 +102,8 @@ struct Options {
     ElasticMeasure measure{};
     /// The k that an `Index` will be asked for, so that `auto` builds what suits it. Any other k works too.
     std::size_t expected_k = 1;
+    /// If set, it is used in place of the kernel that is named above.
+    std::shared_ptr<const Kernel> own_kernel{};
 };
 
 /// All that defines the distance between two series, with no default left open.

@@ -1,5 +1,6 @@
 #include "kernels/filters/box_filter.hpp"
 
+#include <cmath>
 #include <functional>
 
 #include "kernels/filters/routines.hpp"
@@ -65,6 +66,14 @@ typename LaneSweeper<T>::Routine box_routine(const FilterRoutines& routines) {
 }
 
 }  // namespace
+
+/// Wider boxes cost less and drop less; the balance moves with the root of the length. Very short series are so cheap
+/// that handling a survivor would cost more than boxes save.
+std::size_t box_width(const Dataset& references) {
+    const std::size_t length = references.points() / references.size();
+    if (length < 4 || length * references.dimensions() <= 32) return 1;
+    return std::max<std::size_t>(std::lround(std::sqrt(length) / 3), 2);
+}
 
 template <class T>
 PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, std::size_t lanes) {

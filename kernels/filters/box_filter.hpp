@@ -43,6 +43,9 @@
 
 namespace sketchwarp {
 
+/// How many points a box should have for these references.
+std::size_t box_width(const Dataset& references);
+
 /// How many boxes of `width` points a series has.
 inline std::size_t box_count(std::size_t length, std::size_t width) { return std::max<std::size_t>(length / width, 1); }
 

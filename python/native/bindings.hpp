@@ -24,6 +24,7 @@ namespace nb = nanobind;
 void bind_series(nb::module_& module);
 void bind_reading(nb::module_& module);
 void bind_vision(nb::module_& module);
+void bind_harness(nb::module_& module);
 
 using Texts = std::vector<std::string>;
 

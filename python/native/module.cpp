@@ -1,7 +1,6 @@
-#include <omp.h>
-
 #include <chrono>
 
+#include "core/parallel.hpp"
 #include "python/native/bindings.hpp"
 #include "sketchwarp/error.hpp"
 
@@ -57,7 +56,8 @@ NB_MODULE(_native, module) {
     module.attr("version") = SKETCHWARP_VERSION;
     const nb::object error = bind_error<Error>(module, "Error", PyExc_ValueError, "Bad data or a failed run.");
     bind_error<UsageError>(module, "UsageError", error, "A request that makes no sense, such as k = 0.");
-    module.def("end_threads", [] { omp_pause_resource_all(omp_pause_soft); });
+    module.def("end_threads", end_threads);
+    bind_harness(module);
     bind_series(module);
     bind_reading(module);
     bind_vision(module);

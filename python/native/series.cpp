@@ -1,6 +1,7 @@
 // Data sets, their readers, DTW, search and the vote.
 #include "core/fail.hpp"
 #include "core/finite.hpp"
+#include "harness/plugins/plugin.hpp"
 #include "python/native/bindings.hpp"
 #include "sketchwarp/dtw.hpp"
 #include "sketchwarp/features.hpp"
@@ -98,14 +99,15 @@ nb::object stroke_starts_of(const Dataset& data) {
 }
 
 /// A pair of arrays does not say whether it is of sketches, as a Dataset does, so the caller says it here.
-void make_options(Options* place, std::string_view measure, Name cost, std::string_view window, std::string kernel,
-                  Name isa, std::size_t threads, bool of_sketches) {
-    Options options{.cost = cost ? std::optional(parse_cost(*cost)) : std::nullopt,
-                    .window = Window::parse(window),
+void make_options(Options* place, Name measure, Name cost, std::string_view window, std::string kernel, Name isa,
+                  std::size_t threads, bool of_sketches, const harness::Plugin* plugin) {
+    Options options{.window = Window::parse(window),
                     .kernel = std::move(kernel),
                     .isa = isa ? std::optional(parse_isa(*isa)) : std::nullopt,
-                    .threads = threads,
-                    .measure = ElasticMeasure::parse(measure)};
+                    .threads = threads};
+    if (plugin != nullptr) plugin->use_in(options);
+    if (measure) options.measure = ElasticMeasure::parse(*measure);
+    if (cost) options.cost = parse_cost(*cost);
     if (of_sketches) options.cost = Distance::of(options, Dataset::Kind::sketches).cost;
     new (place) Options(std::move(options));
 }
@@ -227,8 +229,8 @@ void bind_search(nb::module_& module) {
 void bind_series(nb::module_& module) {
     bind_data(module);
     nb::class_<Options>(module, "Options")
-        .def("__init__", make_options, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-             nb::arg());
+        .def("__init__", make_options, nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg(), nb::arg().none());
     module.def("dtw", distance);
     module.def("path", path);
     module.def("fill_matrix", fill_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());

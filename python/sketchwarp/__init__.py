@@ -6,19 +6,23 @@ A series is an array of shape (length,) or (length, dimensions). The scikit-lear
 
 import os
 
-from . import _native
+from . import _native, peers
 from ._arguments import Note
 from ._data import Dataset, Sketch, generate
 from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
 from ._images import read_image
+from ._kernels import Searcher
 from ._native import Error, UsageError
+from ._plugins import CheckedCase, Plugin, check
 from ._read import read, read_pair
+from ._run import run
 from ._scores import Boxes, Curve, Report, score_detections, score_labels, score_masks
 
 __version__ = _native.version
 __all__ = [
     "Boxes",
+    "CheckedCase",
     "Curve",
     "Dataset",
     "Detections",
@@ -26,18 +30,23 @@ __all__ = [
     "Index",
     "Neighbours",
     "Note",
+    "Plugin",
     "Report",
+    "Searcher",
     "Sketch",
     "UsageError",
     "WarpingPath",
+    "check",
     "detect",
     "dtw",
     "generate",
     "matrix",
     "path",
+    "peers",
     "read",
     "read_image",
     "read_pair",
+    "run",
     "score_detections",
     "score_labels",
     "score_masks",

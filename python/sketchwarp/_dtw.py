@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
 import numpy as np
 
 from . import _native
-from ._arguments import STATE_VERSION, Floats, Integers, as_count, require_known_state
+from ._arguments import STATE_VERSION, FilePath, Floats, Integers, as_count, require_known_state
 from ._data import (
     Axes,
     Collection,
@@ -22,6 +22,7 @@ from ._data import (
 )
 from ._frames import is_frame
 from ._native import Error, UsageError
+from ._plugins import Plugin, as_plugin
 from ._read import pair_of_frames
 
 Cost: TypeAlias = Literal["mean-abs", "squared", "euclidean"] | None
@@ -30,11 +31,14 @@ Window: TypeAlias = int | str | None
 
 @lru_cache(maxsize=256, typed=True)
 def _options(
-    measure: str, cost: Cost, window: Window, kernel: str, isa: str | None, threads: int, of_sketches: bool = False
+    measure: str, cost: Cost, window: Window, kernel: str, isa: str | None, threads: int, of_sketches: bool = False, plugin: Plugin | None = None
 ) -> _native.Options:
     if isinstance(window, float | np.floating):
         raise UsageError(f"the window {window} is ambiguous: give a whole radius, as 4, or a share, as '10%'")
-    return _native.Options(measure, cost, str(window), kernel, isa, as_count(threads, "threads"), of_sketches)
+    if plugin is not None and kernel not in ("auto", plugin.name):
+        raise UsageError(f"give either the kernel {kernel} or the plug-in {plugin.name}")
+    threads = as_count(threads, "threads")
+    return _native.Options(measure, cost, str(window), kernel, isa, threads, of_sketches, plugin._native if plugin else None)
 
 
 def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bool]:
@@ -65,6 +69,7 @@ def dtw(
     axes: Axes = None,
     kernel: str = "auto",
     isa: str | None = None,
+    plugin: Plugin | FilePath | None = None,
 ) -> float:
     """The least sum of point costs over all warping paths, with no root taken; infinity if it is above `cutoff`.
 
@@ -72,7 +77,8 @@ def dtw(
     for DTW of a `Sketch`. The window is a radius, or a share such as "10%".
     """
     first, second, of_sketches = _pair(a, b, features, axes)
-    return _native.dtw(first, second, _options(measure, cost, window, kernel, isa, 0, of_sketches), cutoff)
+    options = _options(measure, cost, window, kernel, isa, 0, of_sketches, None if plugin is None else as_plugin(plugin))
+    return _native.dtw(first, second, options, cutoff)
 
 
 class WarpingPath(NamedTuple):
@@ -117,6 +123,7 @@ def matrix(
     kernel: str = "auto",
     isa: str | None = None,
     threads: int = 0,
+    plugin: Plugin | FilePath | None = None,
 ) -> Floats:
     """The distance from each series of `a` (a row) to each of `b`, or to each of `a` itself in half the time."""
     steps = _native.Features(features)
@@ -125,7 +132,8 @@ def matrix(
     rows = columns if b is None or b is a else _with_features(as_dataset(a, axes, references)._native, steps)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
-        _native.fill_matrix(rows, columns, _options(measure, cost, window, kernel, isa, threads), distances)
+        plugin = None if plugin is None else as_plugin(plugin)
+        _native.fill_matrix(rows, columns, _options(measure, cost, window, kernel, isa, threads, plugin=plugin), distances)
     return distances
 
 
@@ -155,12 +163,14 @@ class Index:
         kernel: str = "auto",
         isa: str | None = None,
         threads: int = 0,
+        plugin: Plugin | FilePath | None = None,
     ) -> None:
+        self._plugin = None if plugin is None else as_plugin(plugin)
         self._references = Dataset(references, axes=axes)
         self._axes = axes
         self._settings = {"window": window, "features": features, "axes": axes, "kernel": kernel, "threads": threads}
         self._features = _native.Features(features)
-        options = _options(measure, cost, window, kernel, isa, threads)
+        options = _options(measure, cost, window, kernel, isa, threads, plugin=self._plugin)
         self._native = _native.Index(_with_features(self._references._native, self._features), options)
 
     def __len__(self) -> int:
@@ -201,7 +211,7 @@ class Index:
 
     def __getstate__(self) -> dict[str, Any]:
         """The instruction set is left out, as the next machine may lack it."""
-        resolved = {"measure": self.measure, "cost": self.cost}
+        resolved = {"measure": self.measure, "cost": self.cost, "plugin": self._plugin}
         return {"version": STATE_VERSION, "references": self._references, **resolved, **self._settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

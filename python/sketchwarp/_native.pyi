@@ -1,3 +1,4 @@
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -64,19 +65,34 @@ class Features:
     def is_raw(self) -> bool: ...
     def apply(self, data: Dataset, /) -> Dataset: ...
 
+class Plugin:
+    name: str
+
 class Options:
     def __init__(
         self,
-        measure: str,
+        measure: str | None,
         cost: str | None,
         window: str,
         kernel: str,
         isa: str | None,
         threads: int,
         of_sketches: bool,
+        plugin: Plugin | None,
         /,
     ) -> None: ...
 
+def load_plugin(file: FilePath, notes: Callable[[str], object], /) -> Plugin: ...
+def check(plugin: Plugin, options: Options, seed: int, /) -> list[tuple[str, str, int, str, str, str]]: ...
+def run(
+    configs: list[str],
+    overrides: list[str],
+    data: FilePath | None,
+    output: FilePath,
+    kernels: Mapping[str, object],
+    notes: Callable[[str], object],
+    /,
+) -> dict[str, list[str]]: ...
 def dtw(a: Floats, b: Floats, options: Options, cutoff: float, /) -> float: ...
 def path(a: Floats, b: Floats, options: Options, /) -> tuple[Integers, Floats]: ...
 def fill_matrix(a: Dataset, b: Dataset, options: Options, matrix: Floats, /) -> None: ...

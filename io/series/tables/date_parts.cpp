@@ -60,10 +60,10 @@ bool holds_whole_days(const Column* column) {
 
 std::vector<Column*> join_date_parts(std::vector<Column*>& clocks) {
     const auto whole_clocks =
-        std::ranges::stable_partition(clocks, [](const Column* clock) { return unit_of(*clock) > 0; });
-    std::vector<Column*> parts(clocks.begin(), whole_clocks.begin());
+        std::stable_partition(clocks.begin(), clocks.end(), [](const Column* clock) { return unit_of(*clock) > 0; });
+    std::vector<Column*> parts(clocks.begin(), whole_clocks);
     if (parts.empty()) return {};
-    clocks.erase(clocks.begin(), whole_clocks.begin());
+    clocks.erase(clocks.begin(), whole_clocks);
     std::ranges::stable_sort(parts, std::greater(), [](const Column* part) { return unit_of(*part); });
 
     std::vector<Column*> sum;

@@ -1,0 +1,32 @@
+// What the kinds `search` and `bounds` share: a workload, and the distance on it.
+#pragma once
+
+#include <vector>
+
+#include "harness/kind.hpp"
+#include "sketchwarp/options.hpp"
+#include "sketchwarp/read.hpp"
+
+namespace sketchwarp::harness {
+
+/// From `workload` to `k`.
+std::vector<Key> search_point_keys();
+
+/// Throws Error if the point's sizes do not fit its data or each other.
+void settle_search(Point& point, Context& context);
+
+ElasticMeasure measure_of(const Point& point);
+
+struct SearchedData {
+    /// With the features applied, and in the order that was asked for. It is valid until the next point.
+    const DatasetPair& data;
+    /// With the cost filled in, and a window that was to be learned chosen.
+    Options options;
+    /// Equal for points with the same answers: a key for `Context::remember`.
+    Names key;
+};
+
+/// Records the time of the features, and of learning the window.
+SearchedData searched_data(const Point& point, Measurement& measurement);
+
+}  // namespace sketchwarp::harness

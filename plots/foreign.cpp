@@ -1,0 +1,69 @@
+#include "plots/foreign.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "plots/charts.hpp"
+
+namespace sketchwarp::plots {
+namespace {
+
+/// `exact` is the measure's value for a kernel that is not approximate.
+std::vector<Figure> quality_against_time(const MeasuredSweep& sweep, const std::string& measure, double exact) {
+    Names along = sweep.varies("parameter") ? Names{"parameter"} : sweep.varied_numbers();
+    along.resize(std::min<std::size_t>(along.size(), 1));
+    LineChart chart{{sweep.label("seconds"), true}, {.label = sweep.label(measure), .min = 0}};
+    for (const Group& group : sweep.groups_across(along)) {
+        Curve& curve = chart.curves.emplace_back(curve_through(sweep, *group.samples.front(), along));
+        for (const Sample* sample : group.samples) {
+            const bool is_exact = std::isnan(sample->number(measure));
+            curve.marks.push_back({.x = sample->number("seconds"),
+                                   .y = is_exact ? exact : sample->number(measure),
+                                   .note = along.empty() || is_exact ? "" : sample->text(along.front())});
+        }
+    }
+    const std::string label = sweep.label(measure);
+    return spread_curves({sweep.file_name(measure + " time"), label.substr(0, label.find(" (")) + " against time",
+                          std::move(chart),
+                          along.empty() ? "" : fmt::format("An approximate kernel's marks show the {}.", subject_of(sweep, along.front()))});
+}
+
+}  // namespace
+
+void present_failures(const MeasuredSweep& sweep, Page& page) {
+    TextTable table{sweep.file_name("failures"), "The points that failed, with their causes.", {"Point", "Cause"}};
+    std::set<std::string> kernels;
+    for (const Sample& sample : sweep.samples) {
+        const auto failed = std::ranges::find_if(sample.rows, [](const Row& row) { return row.has("failure"); });
+        if (failed == sample.rows.end()) continue;
+        table.rows.push_back({describe(*failed, sweep.varied), failed->text("failure")});
+        if (kernels.insert(failed->text("kernel") + failed->text("bound")).second)
+            page.notice(fmt::format("{}{} is missing from points below: {}", failed->text("kernel"), failed->text("bound"), failed->text("failure")));
+    }
+    table.folded = true;
+    page.add(std::move(table));
+}
+
+void present_approximation(const MeasuredSweep& sweep, Page& page) {
+    if (!sweep.has("recall")) return;
+    page.add(quality_against_time(sweep, "recall", 1));
+    page.add(quality_against_time(sweep, "relative_error", 0));
+}
+
+TextTable provenance_table(const std::vector<MeasuredSweep>& sweeps) {
+    std::set<Names> distinct;
+    for (const MeasuredSweep& sweep : sweeps) {
+        for (const Sample& sample : sweep.samples) {
+            if (sample.text("plugin_checksum").empty()) continue;
+            distinct.insert({sample.text("kernel") + sample.text("bound"), sample.text("plugin_checksum"),
+                             sample.text("plugin_compiler") + sample.text("plugin_version"), sample.text("plugin_flags")});
+        }
+    }
+    return {"foreign kernels", "The kernels that are not sketchwarp's own.",
+            {"Kernel", "Checksum of its source", "Compiler or version", "Flags"}, {distinct.begin(), distinct.end()}};
+}
+
+}  // namespace sketchwarp::plots
