@@ -77,8 +77,10 @@ std::string ElasticMeasure::text() const {
     return text;
 }
 
+const RuleTraits& traits_of(const ElasticMeasure& measure) { return known_rules[measure.rule()].traits; }
+
 Distance Distance::of(const Options& options, Dataset::Kind first, Dataset::Kind second) {
-    const RuleTraits& traits = known_rules[options.measure.rule()].traits;
+    const RuleTraits& traits = traits_of(options.measure);
     const bool sketches = first == Dataset::Kind::sketches || second == Dataset::Kind::sketches;
     return {options.measure, options.cost.value_or(sketches ? traits.default_cost_of_sketches : traits.default_cost),
             options.window};

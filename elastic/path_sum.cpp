@@ -24,7 +24,7 @@ double sum_path(Series a, Series b, const Recurrence& recurrence, std::span<Path
 double straight_path_sum(Series a, Series b, const Recurrence& recurrence) {
     if (a.values.size() < b.values.size()) std::swap(a, b);
     return with_rule_and_cost(recurrence, [&, rise = b.length() - 1, run = a.length() - 1](auto rule, auto cost) {
-        static_assert(decltype(rule)::traits.symmetric);
+        static_assert(decltype(rule)::traits.symmetric, "the series were swapped above");
         double sum = 0;
         bool climbs = true;
         for (std::size_t i = 0, j = 0, excess = 0; i <= run; ++i) {

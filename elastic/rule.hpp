@@ -13,7 +13,7 @@
 // what hardware they are computed. A rule is a struct in rules/ that has:
 //
 //   traits       A RuleTraits.
-//   parameters   An array of RuleParameter, if it has any, and a double member for each, in the same order.
+//   parameters   An array of up to two RuleParameters, if it has any, and a double member for each, in the same order.
 //   border(k)    D(k, 0) and D(0, k).
 //   cell(...)    A template, whose values are doubles in one engine and vectors in another. It may use +, and what the
 //                engine offers in `at`:
@@ -49,9 +49,14 @@ struct RuleTraits {
     /// infinite cost closes a cell, and a piece of a path costs the same wherever it lies and whichever way it runs.
     bool fixed_steps = false;
 
+    /// Every series is at 0 from itself, which spares a matrix its diagonal.
+    bool zero_on_itself = false;
+
     /// Points of up to this many dimensions get code of their own, which is faster but takes time to compile.
     std::size_t unrolled_dimensions = 1;
 };
+
+const RuleTraits& traits_of(const ElasticMeasure& measure);
 
 struct RuleParameter {
     std::string_view name;

@@ -25,7 +25,7 @@ inline constexpr std::size_t parameter_count<Rule> = std::size(Rule::parameters)
 
 template <class Rule, std::size_t... Position>
 [[gnu::always_inline]] inline Rule make_rule(const Recurrence& recurrence, std::index_sequence<Position...>) {
-    static_assert(sizeof...(Position) <= ElasticMeasure::most_parameters);
+    static_assert(sizeof...(Position) <= ElasticMeasure::most_parameters, "raise most_parameters for this rule");
     return {{}, recurrence.parameters[Position]...};
 }
 

@@ -7,6 +7,7 @@
 #include "elastic/engines/lanes.hpp"
 #include "elastic/overflow.hpp"
 #include "elastic/point_cost.hpp"
+#include "elastic/rule.hpp"
 #include "kernels/auto.hpp"
 #include "kernels/registry.hpp"
 #include "search/arguments.hpp"
@@ -98,6 +99,7 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
     const std::size_t width = std::bit_floor(std::clamp<std::size_t>(size / 8, 1, 128));
     const std::size_t slabs = (size + width - 1) / width;
 
+    const bool diagonal_is_zero = traits_of(options.measure).zero_on_itself && !options.own_kernel;
     std::vector<double> matrix(size * size);
     const auto fill_slab = [&](std::size_t task, std::size_t /*thread*/) {
         // Large and small slabs take turns, so that progress is even.
@@ -106,8 +108,8 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
         const Dataset slab = data.select(indices);
         const Columns columns(slab, options, resolved);
         std::vector<double> distances(largest_tile * slab.size());
-        // The last row is left out: its own distance is 0, and its others are mirrored.
-        for (std::size_t top = 0, end = left + slab.size() - 1; top < end; top += largest_tile) {
+        // The last row's distances are mirrored, but for that to itself.
+        for (std::size_t top = 0, end = left + slab.size() - (diagonal_is_zero ? 1 : 0); top < end; top += largest_tile) {
             const std::size_t count = std::min(largest_tile, end - top);
             columns.fill(std::span(rows).subspan(top, count), std::span(distances).first(count * slab.size()));
             for (std::size_t r = 0; r < count; ++r) {

@@ -5,7 +5,7 @@ add_library(test_support OBJECT support/main.cpp)
 sketchwarp_compile_settings(test_support)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 fmt::fmt OpenMP::OpenMP_CXX)
 
-# One program a module. Cases tagged [data] live in real_data*.cpp and run apart, so that a skip shows.
+# One program a module. Cases tagged [.][data] live in real_data*.cpp and run apart, so that a skip shows.
 set(modules harness plots results io search vision metrics sketches kernels core)
 list(TRANSFORM modules PREPEND sketchwarp_ OUTPUT_VARIABLE libraries)
 foreach(module IN LISTS modules)
@@ -18,7 +18,7 @@ foreach(module IN LISTS modules)
   sketchwarp_optimise(${module}_tests 1)
   target_compile_definitions(${module}_tests PRIVATE SKETCHWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${module}_tests PRIVATE test_support ${libraries})
-  add_test(NAME ${module} COMMAND ${module}_tests "~[data]")
+  add_test(NAME ${module} COMMAND ${module}_tests)
   if(sources MATCHES "/real_data[^/]*\\.cpp")
     add_test(NAME ${module}-real-data COMMAND ${module}_tests "[data]")
     set_tests_properties(${module}-real-data PROPERTIES SKIP_RETURN_CODE 77)

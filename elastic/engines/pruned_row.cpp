@@ -8,7 +8,8 @@ namespace {
 
 template <class Rule>
 double prune_rows(const Pair& pair, Rule rule, auto cost, double* row, Work& work) {
-    static_assert(Rule::traits.symmetric && is_prunable<Rule>);
+    static_assert(Rule::traits.symmetric, "its row runs along the shorter series");
+    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
     const auto& [a, b, band, cutoff] = pair;
 
     // Only row[live_begin, live_end) can be alive; the rest is left from earlier rows.

@@ -11,7 +11,8 @@ namespace {
 /// The row comes full of infinities.
 template <bool Abandons, class Rule>
 void roll_row(const Pair& pair, Rule rule, auto cost, double* row, Work& work) {
-    static_assert(Rule::traits.symmetric && is_prunable<Rule>);
+    static_assert(Rule::traits.symmetric, "its row runs along the shorter series");
+    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
     const auto& [a, b, band, cutoff] = pair;
     row[0] = 0;
     for (std::size_t i = 0; i < band.m; ++i) {

@@ -10,6 +10,9 @@
 // A row's `left` is its own cell of the last step, its `up` is the last step's cell of the row above, and its
 // `diagonal` is the last step's `up`. So the strip lives in registers. It reads the row above it from memory, and
 // writes its own last row there. Where a row is off the matrix, it meets the infinite padding of the columns.
+//
+// The rows are dealt out to 4 vectors in turn: the first has rows 0, 4, 8 and so on, the second rows 1, 5, 9. So the rows
+// above a vector's are those of the vector before it, in the same lanes.
 #pragma once
 
 #include "elastic/engines/routines.hpp"
@@ -24,7 +27,7 @@ constexpr std::size_t strip_height = strip_vectors * Vector<double>::size;
 /// `Point` is a PointCost.
 template <class Rule, class Point>
 class StripSweeper {
-    static_assert(is_prunable<Rule>);
+    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
     static_assert(Rule::traits.symmetric, "Strips::distance puts the shorter series across the lanes");
     static_assert(Rule::traits.fixed_steps, "the band and the padding close a cell by its cost");
 
@@ -47,6 +50,7 @@ public:
         std::ptrdiff_t t = job.begin;
         for (const std::ptrdiff_t end = job.end + last_row; t < end && (t <= job.live_end || is_alive(job, state));) {
             const std::ptrdiff_t stop = lesser(t + burst, end);
+            // Whether every row stays inside the band for the whole burst: see `fenced`.
             if (job.row_count == strip_height && t - 2 * last_row >= job.band_first && stop - 1 <= job.band_last) {
                 for (; t < stop; ++t) step<false>(rule, job, state, t);
             } else {

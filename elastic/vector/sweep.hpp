@@ -6,6 +6,9 @@
 //
 // One row of cells is kept in memory. A pass goes once over the columns and computes 4 rows, of which the first 3 never
 // leave the registers.
+//
+// A cell is alive if it is at most the cutoff, and otherwise dead. The lanes' bands differ when their lengths do, so the
+// sweep covers them all, and a fence makes a cell's cost infinite in the lanes whose band it is outside.
 #pragma once
 
 #include "elastic/rule.hpp"
@@ -16,7 +19,7 @@ namespace sketchwarp::SKETCHWARP_ISA {
 /// Without `HeedsFence`, which costs a branch in each column, the job must have no fence.
 template <class Rule, class Costs, bool HeedsFence = true>
 class BlockSweeper {
-    static_assert(is_prunable<Rule>);
+    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
     static_assert(Rule::traits.fixed_steps, "a fence closes a cell by its cost");
 
     using T = typename Costs::Lane;
@@ -63,11 +66,13 @@ private:
         const std::size_t begin = greater(live_begin_, i - lesser(i, job_.reach.below));
         const std::size_t end = lesser(job_.block.longest, i + Rows + job_.reach.above);
         if (begin >= end) return false;
-        // From `tail` on, nothing alive comes down from the row above. There, all that follows a dead column is dead.
+        // What is alive in the row above moves right by one column a row, on diagonal steps. So from `tail` on, cells
+        // live only by their left neighbours, and all that follows a dead column is dead.
         const std::size_t tail = job_.pruning == Pruning::columns ? live_end_ + Rows : end;
 
         const T* values = job_.block.values + begin * channels * lanes;
-        // The fence's vector for the first row's cell. The cell below that is one diagonal back.
+        // The fence has a vector for each diagonal j - i, from -(reach.below + fence_margin) on. This is that of cell
+        // (i, begin), and the cell below it is one diagonal back.
         const T* fence = job_.fence;
         if (fence != nullptr) fence += (begin + job_.reach.below + fence_margin - i) * lanes;
         T* slot = job_.row + begin * lanes;

@@ -59,7 +59,7 @@ private:
 /// Which elastic measure compares two series, with its parameters.
 class ElasticMeasure {
 public:
-    static constexpr std::size_t most_parameters = 1;
+    static constexpr std::size_t most_parameters = 2;
 
     /// DTW.
     ElasticMeasure() = default;

@@ -1,6 +1,7 @@
 // The first filter: DTW between bounding boxes of w points each, which has 1 / w^2 of the cells.
 //
-// Claim: if the query has w points or more, then w times that coarse DTW is at most the distance.
+// Claim: if the query has w points or more, then w times that coarse DTW is at most the distance. (A shorter
+// query is not filtered.)
 //
 // Example, with w = 2 and the cost |x - y|. The series (0, 1, 4, 5) has the boxes [0, 1] and [4, 5], and (2, 3, 8, 9)
 // has [2, 3] and [8, 9]. The cost between two boxes is their gap, so the coarse DTW is 1 + 3, and the bound is 8. The
@@ -23,7 +24,9 @@
 //      C -- t -- E
 //
 // Invariant: a path that crosses an edge from corner X to corner Y, a share t of the way along, has paid at least
-// min(Y, (1 - t) X + t Y). It holds where paths start. If it holds for the edge by which the path comes in, then:
+// min(Y, (1 - t) X + t Y). Paths start at the corner A of the first tile, where A = 0, so it holds there. A path
+// never comes from a tile that is infinite, so nothing infinite is subtracted below. If the invariant holds for the edge
+// by which the path comes in, then:
 //
 //  - By the top edge, it has paid at least min(A, B), and now crosses w rows for w c. That makes at least E.
 //  - By the left edge at s, it has paid at least min(C, (1 - s) A + s C). It now crosses a share 1 - s of the rows

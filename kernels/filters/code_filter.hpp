@@ -2,12 +2,14 @@
 //
 // Claim: its value is within the margin of lane_scale.hpp, where the error e is one step of the scaled codes.
 //
-// Codes are scaled by a gain, so that the cutoff nearly fills a lane and little is lost to rounding. Both points are
-// rounded down to a whole step, so their difference errs by less than one: positions 6.9 and 9.1 give 6 and 9, which
-// differ by 3 where the truth is 2.2. Under the squared cost the gain may multiply, and codes may wrap around. That can
-// only bring two of them closer: 10 and 65,530 then differ by 16.
+// A code is a coordinate in 16 bits: see codebook.hpp. Codes are scaled by a `Gain`, so that the cutoff nearly fills a
+// lane and little is lost to rounding. Both points are rounded down to a whole step, so their difference errs by less
+// than one: positions 6.9 and 9.1 give 6 and 9, which differ by 3 where the truth is 2.2. Under the squared cost the
+// gain may be above 1, and codes may then wrap around. That can only bring two of them closer: 10 and 65,530 then
+// differ by 16.
 //
-// Small integers under mean-abs are not rounded at all, so there the filter's values are the distances.
+// Small integers under mean-abs are not rounded at all, but taken as offsets from the references' least value. There
+// the filter's values are the distances.
 #pragma once
 
 #include <optional>

@@ -1,7 +1,8 @@
 // The margin of the integer filters: how large a filter's value can be for a pair at a given distance.
 //
-// Say that a filter sees a difference x between two coordinates as at most gain * |x| + e, where e is its rounding
-// error. Take a pair at distance D whose best path has L cells, in d dimensions.
+// A filter runs DTW on integers, and its result is the pair's value. It sees a difference x between two coordinates as
+// at most gain * |x| + e, where e is its rounding error. Of a square it keeps only the high 16 bits, which divides it by
+// 65536. Take a pair at distance D whose best path has L cells, in d dimensions.
 //
 // Claim:
 //
@@ -15,8 +16,9 @@
 // Proof. The filter takes its own best path, so its value is at most its sum along the true best path, which has
 // L * d terms. For mean-abs, add up the bound on each term. For euclidean the filter adds absolute differences too,
 // and their sum is at most sqrt(d) times the root of the sum of their squares. For squared, take the terms as one long
-// vector, gain * |x| + e: its length is at most the sum of its two parts' lengths, and a lane keeps only the high 16
-// bits of a square.
+// vector, gain * |x| + e: its length is at most the sum of its two parts' lengths.
+//
+// The box filter's value stands for a sum that is `weight` times as large, so there each right side is divided by that.
 //
 // Saturation, wrap-around and dropped low bits only lower the value. Rounding in doubles (of positions, of these
 // formulas, and of the distance itself, by L * 2^-53) is a relative error far below `safety` for L up to 10^9.

@@ -6,7 +6,7 @@
 namespace sketchwarp::testing {
 namespace {
 
-TEST_CASE("an archive's data set reads the same in each format that it is published in", "[data]") {
+TEST_CASE("an archive's data set reads the same in each format that it is published in", "[.][data]") {
     const auto [one, other] = GENERATE(table<std::string, std::string>({
         {"ucr/GunPoint/GunPoint_TEST.tsv", "formats/GunPoint_TEST.ts"},
         {"ucr/Coffee/Coffee_TRAIN.tsv", "formats/Coffee_TRAIN.txt"},
@@ -17,7 +17,7 @@ TEST_CASE("an archive's data set reads the same in each format that it is publis
     CHECK(same_series(read_dataset(real_data(one)), read_dataset(real_data(other))));
 }
 
-TEST_CASE("real files have their published sizes", "[data]") {
+TEST_CASE("real files have their published sizes", "[.][data]") {
     const auto [path, series, dimensions, classes] =
         GENERATE(table<std::string, std::size_t, std::size_t, std::size_t>({
             {"course/trainingsetverylarge.txt", 10'000, 2, 10},

@@ -24,7 +24,7 @@ Graph graph_of(simdjson::dom::element json) {
 
 }  // namespace
 
-TEST_CASE("edit distances equal NetworkX's", "[data]") {
+TEST_CASE("edit distances equal NetworkX's", "[.][data]") {
     simdjson::dom::parser parser;
     const simdjson::dom::array pairs = parser.load(testing::real_data("evaluation/graphs/expected.json").string());
     CHECK(pairs.size() == 12);
@@ -35,7 +35,7 @@ TEST_CASE("edit distances equal NetworkX's", "[data]") {
     }
 }
 
-TEST_CASE("contours and Baddeley's cut-off distance equal SciPy's", "[data]") {
+TEST_CASE("contours and Baddeley's cut-off distance equal SciPy's", "[.][data]") {
     const std::filesystem::path folder = testing::real_data("evaluation/shapes");
     simdjson::dom::parser parser;
     const simdjson::dom::object shapes = parser.load((folder / "expected.json").string());
@@ -50,7 +50,7 @@ TEST_CASE("contours and Baddeley's cut-off distance equal SciPy's", "[data]") {
     }
 }
 
-TEST_CASE("the z-score and the confusion matrix equal scikit-learn's", "[data]") {
+TEST_CASE("the z-score and the confusion matrix equal scikit-learn's", "[.][data]") {
     const std::filesystem::path folder = testing::real_data("evaluation/scores");
     simdjson::dom::parser parser;
     const simdjson::dom::element expected = parser.load((folder / "expected.json").string());

@@ -122,7 +122,7 @@ def test_each_peer_finds_our_neighbours(tmp_path, name):
 
 
 def test_the_peers_experiment_takes_those_that_are_installed(tmp_path):
-    rows = sw.run("peers", tmp_path, overrides=QUICK | {"length": 8, "workload": "sketches"})
+    rows = sw.run("peers", tmp_path, overrides=QUICK | {"length": 8})
     assert {row["kernel"] for row in rows if row["seconds"]} == {"auto", *sw.peers.installed()}
 
 

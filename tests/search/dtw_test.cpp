@@ -124,7 +124,7 @@ TEST_CASE("matrix and search follow the definition") {
             for (std::size_t j = 0; j < data.size(); ++j)
                 expected.push_back(defined_distance(data[i], data[j], Distance::of(options)));
         }
-        INFO(walks.name);
+        INFO(walks.name << ", " << name);
         if (overflows(std::ranges::max(expected), *options.cost)) {
             REQUIRE_THROWS_WITH(collect(data, options), ContainsSubstring("overflows"));
             continue;

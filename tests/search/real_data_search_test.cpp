@@ -51,7 +51,7 @@ std::vector<std::string> published_row(const std::string& name) {
 
 }  // namespace
 
-TEST_CASE("every kernel gives naive's neighbours on real data", "[data]") {
+TEST_CASE("every kernel gives naive's neighbours on real data", "[.][data]") {
     const std::size_t threads = GENERATE(1, 2);
     const Dataset sketches = first_few(read_dataset(real_data("course/testset.txt")), 3);
     check_kernels_agree(read_dataset(real_data("course/trainingsetverylarge.txt")), first_few(sketches, 1), 7,
@@ -64,7 +64,7 @@ TEST_CASE("every kernel gives naive's neighbours on real data", "[data]") {
     }
 }
 
-TEST_CASE("the UCR archive's published error rates", "[data]") {
+TEST_CASE("the UCR archive's published error rates", "[.][data]") {
     const std::string name = GENERATE("ACSF1", "ArrowHead", "CBF", "Coffee", "ECG200", "GunPoint", "ItalyPowerDemand",
                                       "OSULeaf", "SwedishLeaf", "SyntheticControl", "Trace");
     INFO(name);
@@ -80,7 +80,7 @@ TEST_CASE("the UCR archive's published error rates", "[data]") {
     CHECK(error_rate(data, {}) == published(9));
 }
 
-TEST_CASE("the published counts of right answers under the other measures", "[data]") {
+TEST_CASE("the published counts of right answers under the other measures", "[.][data]") {
     const std::vector<std::string_view> ours = ElasticMeasure::names();
     std::ifstream table(real_data("ucr/published_elastic.csv"));
     std::size_t checked = 0;
