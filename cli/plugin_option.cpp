@@ -27,8 +27,9 @@ void declare_plugins(Arguments& arguments, const std::string& help,
 
 void blame_crashes_on(const harness::Plugin& plugin) {
     static std::string message;
-    message = fmt::format("sketchwarp: a crash, most likely in the plug-in {}; `sketchwarp check` looks for its cause\n",
-                          printable(plugin.name));
+    message =
+        fmt::format("sketchwarp: a crash, most likely in the plug-in {}; `sketchwarp check` looks for its cause\n",
+                    printable(plugin.name));
     const auto report = [](int) {
         std::ignore = write(STDERR_FILENO, message.data(), message.size());
         _exit(1);

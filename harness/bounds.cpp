@@ -89,7 +89,8 @@ FillBounds own_bounds(std::string_view name, const DatasetPair& data, const Opti
 
     const std::size_t count = data.references.size();
     std::vector<double> greatest(data.queries.size());
-    for (std::size_t q = 0; q < greatest.size(); ++q) greatest[q] = std::ranges::max(distances.subspan(q * count, count));
+    for (std::size_t q = 0; q < greatest.size(); ++q)
+        greatest[q] = std::ranges::max(distances.subspan(q * count, count));
     return [=, &data, boxes = std::make_shared<BoxBounds>(data.references, resolved)] {
         for (std::size_t q = 0; q < greatest.size(); ++q)
             boxes->fill(data.queries[q], greatest[q], bounds.subspan(q * count, count));

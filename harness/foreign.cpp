@@ -37,7 +37,9 @@ public:
         *has_hung_ = ending.kind == Ending::Kind::hung;
         if (ending.kind != Ending::Kind::finished) throw Error(ending.cause);
 
-        measurement.measures.merge({{"seconds", account[0].seconds}, {"prepare_seconds", 0}, {"busy", account[0].was_busy ? "true" : "false"}});
+        measurement.measures.merge({{"seconds", account[0].seconds},
+                                    {"prepare_seconds", 0},
+                                    {"busy", account[0].was_busy ? "true" : "false"}});
         record_stages(account[0].work, measurement);
         if (plugin_->cells != nullptr) measurement.measures.set("cells", account[0].work.cells);
         return {job.k, {neighbours.begin(), neighbours.end()}, account[0].work};
@@ -81,7 +83,8 @@ void measure_foreign(const ForeignKernel& kernel, Measurement& measurement, cons
         measure();
     } catch (const Error& error) {
         std::string cause = error.what();
-        std::ranges::replace_if(cause, [](unsigned char letter) { return letter < ' '; }, ' ');
+        std::ranges::replace_if(
+            cause, [](unsigned char letter) { return letter < ' '; }, ' ');
         measurement.measures = before;
         measurement.measures.set("failure", trim(cause));
     }

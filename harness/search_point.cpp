@@ -22,11 +22,15 @@ Key measure_key() {
 }
 
 Key window_key() {
-    return {.name = "window",
-            .label = "Window radius (points)",
-            .fallback = "none",
-            .check = [](const std::string& text) { return lower_case(text) == "learned" ? "learned" : Window::parse(text).text(); },
-            .refusal_of_floats = "a number with a point is ambiguous: give a whole radius, as 4, or a share, as \"10%\""};
+    return {
+        .name = "window",
+        .label = "Window radius (points)",
+        .fallback = "none",
+        .check =
+            [](const std::string& text) {
+                return lower_case(text) == "learned" ? "learned" : Window::parse(text).text();
+            },
+        .refusal_of_floats = "a number with a point is ambiguous: give a whole radius, as 4, or a share, as \"10%\""};
 }
 
 /// The nearest reference first is the best order for the queue and for abandoning; the farthest first is the worst.

@@ -26,9 +26,10 @@ std::vector<Figure> quality_against_time(const MeasuredSweep& sweep, const std::
         }
     }
     const std::string label = sweep.label(measure);
-    return spread_curves({sweep.file_name(measure + " time"), label.substr(0, label.find(" (")) + " against time",
-                          std::move(chart),
-                          along.empty() ? "" : fmt::format("An approximate kernel's marks show the {}.", subject_of(sweep, along.front()))});
+    return spread_curves(
+        {sweep.file_name(measure + " time"), label.substr(0, label.find(" (")) + " against time", std::move(chart),
+         along.empty() ? ""
+                       : fmt::format("An approximate kernel's marks show the {}.", subject_of(sweep, along.front()))});
 }
 
 }  // namespace
@@ -41,7 +42,8 @@ void present_failures(const MeasuredSweep& sweep, Page& page) {
         if (failed == sample.rows.end()) continue;
         table.rows.push_back({describe(*failed, sweep.varied), failed->text("failure")});
         if (kernels.insert(failed->text("kernel") + failed->text("bound")).second)
-            page.notice(fmt::format("{}{} is missing from points below: {}", failed->text("kernel"), failed->text("bound"), failed->text("failure")));
+            page.notice(fmt::format("{}{} is missing from points below: {}", failed->text("kernel"),
+                                    failed->text("bound"), failed->text("failure")));
     }
     table.folded = true;
     page.add(std::move(table));
@@ -59,11 +61,14 @@ TextTable provenance_table(const std::vector<MeasuredSweep>& sweeps) {
         for (const Sample& sample : sweep.samples) {
             if (sample.text("plugin_checksum").empty()) continue;
             distinct.insert({sample.text("kernel") + sample.text("bound"), sample.text("plugin_checksum"),
-                             sample.text("plugin_compiler") + sample.text("plugin_version"), sample.text("plugin_flags")});
+                             sample.text("plugin_compiler") + sample.text("plugin_version"),
+                             sample.text("plugin_flags")});
         }
     }
-    return {"foreign kernels", "The kernels that are not sketchwarp's own.",
-            {"Kernel", "Checksum of its source", "Compiler or version", "Flags"}, {distinct.begin(), distinct.end()}};
+    return {"foreign kernels",
+            "The kernels that are not sketchwarp's own.",
+            {"Kernel", "Checksum of its source", "Compiler or version", "Flags"},
+            {distinct.begin(), distinct.end()}};
 }
 
 }  // namespace sketchwarp::plots

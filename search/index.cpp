@@ -41,8 +41,7 @@ TaskPlan plan_search(std::size_t queries, std::size_t query_points, const Datase
 
 Cost default_cost(const Dataset& data) { return Distance::of({}, data.kind()).cost; }
 
-Index::Index(const Dataset& references, const Options& options)
-    : Index(references, options, kernel_of(options)) {}
+Index::Index(const Dataset& references, const Options& options) : Index(references, options, kernel_of(options)) {}
 
 Index::Index(const Dataset& references, const Options& options, const Kernel& kernel)
     : references_(&references),

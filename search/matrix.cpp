@@ -109,7 +109,8 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
         const Columns columns(slab, options, resolved);
         std::vector<double> distances(largest_tile * slab.size());
         // The last row's distances are mirrored, but for that to itself.
-        for (std::size_t top = 0, end = left + slab.size() - (diagonal_is_zero ? 1 : 0); top < end; top += largest_tile) {
+        for (std::size_t top = 0, end = left + slab.size() - (diagonal_is_zero ? 1 : 0); top < end;
+             top += largest_tile) {
             const std::size_t count = std::min(largest_tile, end - top);
             columns.fill(std::span(rows).subspan(top, count), std::span(distances).first(count * slab.size()));
             for (std::size_t r = 0; r < count; ++r) {

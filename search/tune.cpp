@@ -183,7 +183,8 @@ std::vector<Window> whole_percent_windows() {
 Tuning tune(const Dataset& references, const Grid& grid, const Options& options, const Progress& progress) {
     if (references.size() < 2) fail("leave-one-out needs at least 2 references");
     if (const Kernel& kernel = kernel_of(options); kernel.approximate)
-        fail<UsageError>("tuning carries exact distances from one window to the next, and {} is approximate", kernel.name);
+        fail<UsageError>("tuning carries exact distances from one window to the next, and {} is approximate",
+                         kernel.name);
     if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
     const std::set<std::size_t, std::greater<>> ks(grid.ks.begin(), grid.ks.end());
     const std::size_t largest_k = *ks.begin();

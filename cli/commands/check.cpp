@@ -51,8 +51,7 @@ struct CheckJob {
             fail("{} fails {} of {} cases ({})", plugin->name, failed, cases.size(), describe_measure(options));
         note(fmt::format("{} {} ({}). To time it: sketchwarp run own-kernel --plugin {}{}{} -o DIR", plugin->name,
                          plugin->traits.approximate ? "runs, and says that it is approximate" : "is right",
-                         describe_measure(options), file.string(),
-                         measure ? " --set measure=" + measure->text() : "",
+                         describe_measure(options), file.string(), measure ? " --set measure=" + measure->text() : "",
                          cost ? fmt::format(" --set cost={}", name_of(*cost)) : ""));
     }
 

@@ -12,9 +12,8 @@ struct ListKernels {
     Table table;
 
     void declare(Arguments& arguments) {
-        declare_plugins(arguments, "List this plug-in too", [this](const auto& plugin) {
-            listed.push_back(&plugins.emplace_back(plugin)->kernel());
-        });
+        declare_plugins(arguments, "List this plug-in too",
+                        [this](const auto& plugin) { listed.push_back(&plugins.emplace_back(plugin)->kernel()); });
         table.declare(arguments);
     }
 

@@ -6,7 +6,8 @@ namespace sketchwarp::rules {
 
 /// Amerced DTW (Herrmann and Webb): each step that warps, by advancing in one series alone, pays a penalty.
 struct Adtw : ClosedBorders {
-    static constexpr RuleTraits traits{.name = "adtw", .symmetric = true, .never_falls = true, .fixed_steps = true, .zero_on_itself = true};
+    static constexpr RuleTraits traits{
+        .name = "adtw", .symmetric = true, .never_falls = true, .fixed_steps = true, .zero_on_itself = true};
     static constexpr RuleParameter parameters[] = {{.name = "penalty", .usual = 1, .is_cost = true}};
 
     double penalty;

@@ -11,7 +11,7 @@ struct Dtw : ClosedBorders {
                                        .symmetric = true,
                                        .never_falls = true,
                                        .fixed_steps = true,
-.zero_on_itself = true,
+                                       .zero_on_itself = true,
                                        .unrolled_dimensions = 2};
 
     template <class Value>

@@ -11,8 +11,8 @@
 // `diagonal` is the last step's `up`. So the strip lives in registers. It reads the row above it from memory, and
 // writes its own last row there. Where a row is off the matrix, it meets the infinite padding of the columns.
 //
-// The rows are dealt out to 4 vectors in turn: the first has rows 0, 4, 8 and so on, the second rows 1, 5, 9. So the rows
-// above a vector's are those of the vector before it, in the same lanes.
+// The rows are dealt out to 4 vectors in turn: the first has rows 0, 4, 8 and so on, the second rows 1, 5, 9. So the
+// rows above a vector's are those of the vector before it, in the same lanes.
 #pragma once
 
 #include "elastic/engines/routines.hpp"

@@ -7,8 +7,8 @@
 // One row of cells is kept in memory. A pass goes once over the columns and computes 4 rows, of which the first 3 never
 // leave the registers.
 //
-// A cell is alive if it is at most the cutoff, and otherwise dead. The lanes' bands differ when their lengths do, so the
-// sweep covers them all, and a fence makes a cell's cost infinite in the lanes whose band it is outside.
+// A cell is alive if it is at most the cutoff, and otherwise dead. The lanes' bands differ when their lengths do, so
+// the sweep covers them all, and a fence makes a cell's cost infinite in the lanes whose band it is outside.
 #pragma once
 
 #include "elastic/rule.hpp"

@@ -54,8 +54,8 @@ void measure(const Point& point, const ForeignKernel* foreign, Measurement& meas
     const SharedArray<double> bounds(distances.size());
     const auto record = [&](double seconds) {
         measurement.measures.merge(judge_bounds(bounds, distances, data.references.size(), point.count("k")));
-        measurement.measures.merge({{"seconds", seconds},
-                                    {"nanoseconds_per_pair", 1e9 * seconds / static_cast<double>(bounds.size())}});
+        measurement.measures.merge(
+            {{"seconds", seconds}, {"nanoseconds_per_pair", 1e9 * seconds / static_cast<double>(bounds.size())}});
     };
     if (foreign == nullptr)
         return record(measurement.time(own_bounds(point.text("bound"), data, options, distances, bounds)));
@@ -97,7 +97,10 @@ Kind bounds_kind_with(const ForeignKernels& foreign) {
     ForeignKernels bounding = foreign;
     std::erase_if(bounding, [](const ForeignKernel& one) { return !one.plugin || one.plugin->lower_bound == nullptr; });
     std::vector<Key> keys = search_point_keys();
-    keys.insert(keys.begin(), key_with_foreign({.name = "bound", .label = "Lower bound", .fallback = "all", .choices = own_bound_names()}, bounding));
+    keys.insert(
+        keys.begin(),
+        key_with_foreign({.name = "bound", .label = "Lower bound", .fallback = "all", .choices = own_bound_names()},
+                         bounding));
     return {.name = "bounds",
             .keys = std::move(keys),
             .labels = {{"tightness", "Tightness (bound / distance)"},

@@ -47,7 +47,8 @@ void record_theory(const Point& point, const Kernel& kernel, const SearchedData&
     measurement.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
                        kernel.time.upper_bound);
     if (measurement.measures.has("cells")) measurement.theory("cells", pairs * cells, kernel.time.upper_bound);
-    if (measurement.measures.has("bytes")) measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
+    if (measurement.measures.has("bytes"))
+        measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
 }
 
 /// A row for each class that a query's neighbours vote for.
@@ -111,7 +112,8 @@ void measure_own(const Point& point, const Kernel& kernel, Measurement& measurem
     record_answers(point, searched, result, measurement);
     record_theory(point, kernel, searched, measurement);
     if (measurement.repetition > 0) return;
-    const Oracle& oracle = measurement.context.remember("oracle", searched.key, [&] { return Oracle(data, options, k); });
+    const Oracle& oracle =
+        measurement.context.remember("oracle", searched.key, [&] { return Oracle(data, options, k); });
     oracle.check(data, result);
     measurement.measures.set("checked_pairs", oracle.pairs());
 }
@@ -133,7 +135,8 @@ void measure_guest(const Point& point, const ForeignKernel& kernel, Measurement&
                  agreement.difference);
         }
         record_answers(point, searched, result, measurement);
-        record_theory(point, {.name = kernel.name, .summary = "", .time = kernel.time, .space = {}}, searched, measurement);
+        record_theory(point, {.name = kernel.name, .summary = "", .time = kernel.time, .space = {}}, searched,
+                      measurement);
     });
 }
 
@@ -157,7 +160,8 @@ void settle(Point& point, const Contenders& contenders, Context& context) {
 std::vector<Key> search_keys(const Contenders& contenders) {
     Key kernel{"kernel", "Kernel", "auto"};
     for (const Kernel* own : contenders.own) kernel.choices.emplace_back(own->name);
-    const Key parameter{.name = "parameter", .label = "Parameter", .check = number_between(-1e300, 1e300), .fit = Key::Fit::none};
+    const Key parameter{
+        .name = "parameter", .label = "Parameter", .check = number_between(-1e300, 1e300), .fit = Key::Fit::none};
 
     std::vector<Key> keys = search_point_keys();
     keys.insert(keys.begin(), {key_with_foreign(kernel, contenders.foreign), isa_key(), parameter});
@@ -210,12 +214,11 @@ Kind search_kind_with(const std::vector<const Kernel*>& own_kernels, const Forei
                        {"bytes", "Working memory (bytes)"},
                        {"queue_operations", "Queue comparisons"},
                        {"recall", "Recall"},
-{"relative_error", "Relative error"},
-{"errors", "Errors"},
+                       {"relative_error", "Relative error"},
+                       {"errors", "Errors"},
                        {"error_rate", "Error rate"}},
             .settle = [known](Point& point, Context& context) { settle(point, known, context); },
-            .measure = [known](const Point& point,
-                               Measurement& measurement) { measure(point, known, measurement); },
+            .measure = [known](const Point& point, Measurement& measurement) { measure(point, known, measurement); },
             .present = present};
 }
 

@@ -39,7 +39,8 @@ std::string problem_of(const Finding& finding) {
     const auto [plain, under_cutoff] = finding.reply;
     switch (finding.fault) {
         case Fault::distance:
-            return fmt::format("it gave {}; the right value is {}", std::isnan(under_cutoff) ? NAN : plain, finding.right);
+            return fmt::format("it gave {}; the right value is {}", std::isnan(under_cutoff) ? NAN : plain,
+                               finding.right);
         case Fault::lost_under_cutoff:
             return fmt::format("it gave {}; the right value is {}", under_cutoff, finding.right);
         case Fault::kept_above_cutoff:
@@ -48,8 +49,7 @@ std::string problem_of(const Finding& finding) {
         case Fault::lower_bound:
             return fmt::format("its lower bound {} is above the distance {}", std::max(plain, under_cutoff),
                                finding.right);
-        default:
-            return fmt::format("{}; the distance is {}", finding.cause, finding.right);
+        default: return fmt::format("{}; the distance is {}", finding.cause, finding.right);
     }
 }
 
@@ -69,8 +69,9 @@ std::string hint_for(const Finding& finding) {
     const bool is_at_cutoff = finding.probe.cutoff_share == 1 || finding.right == 0;
     switch (finding.fault) {
         case Fault::lost_under_cutoff:
-            return is_at_cutoff ? "a distance that equals the cutoff is kept; compare with >, not with >="
-                                : "give up only when every cell of a row is above the cutoff, in the units of the result";
+            return is_at_cutoff
+                       ? "a distance that equals the cutoff is kept; compare with >, not with >="
+                       : "give up only when every cell of a row is above the cutoff, in the units of the result";
         case Fault::kept_above_cutoff:
             return "compare the last cell with the cutoff too, and return INFINITY if it is above";
         case Fault::lower_bound:
@@ -89,18 +90,21 @@ CheckedCase report_on(const AskedCase& asked, std::span<const Evidence> all_evid
                       const Distance& distance) {
     if (asked.findings.empty()) return {asked.name, asked.pairs == 0 ? "skipped" : "not run", asked.pairs};
     // A crash or a hang is the last finding, and outweighs a wrong answer.
-    const auto first = asked.findings.back().cause.empty()
-                           ? std::ranges::find_if(asked.findings, [](const Finding& one) { return one.fault != Fault::none; })
-                           : asked.findings.end() - 1;
+    const auto first =
+        asked.findings.back().cause.empty()
+            ? std::ranges::find_if(asked.findings, [](const Finding& one) { return one.fault != Fault::none; })
+            : asked.findings.end() - 1;
     if (first == asked.findings.end())
-        return {asked.name, plugin.traits.approximate && asked.name != "lower bound" ? "approximate" : "right", asked.pairs};
+        return {asked.name, plugin.traits.approximate && asked.name != "lower bound" ? "approximate" : "right",
+                asked.pairs};
 
     const bool repeats = first->fault == Fault::hang || asked.examiner->ask({&first->probe, 1})[0].fault != Fault::none;
     const Finding finding = repeats ? asked.examiner->smallest(*first) : *first;
     CheckedCase checked{asked.name, "wrong", asked.pairs, input_of(finding), problem_of(finding)};
     if (!finding.cause.empty()) checked.verdict = finding.fault == Fault::hang ? "hung" : "crashed";
     if (!repeats) {
-        checked.hint = "it fails only after other calls, so it may read memory that it has not set, or write outside an array";
+        checked.hint =
+            "it fails only after other calls, so it may read memory that it has not set, or write outside an array";
     } else if (finding.fault == Fault::distance) {
         checked.hint = hint_for_distance(finding, asked, all_evidence, distance);
     } else {

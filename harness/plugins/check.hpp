@@ -12,8 +12,8 @@ namespace sketchwarp::harness {
 
 struct CheckedCase {
     std::string_view name;
-    /// One of right, wrong, crashed, hung, approximate (it ran, and says that it is not exact), skipped (its traits rule
-    /// the case out) and not run (it hung before).
+    /// One of right, wrong, crashed, hung, approximate (it ran, and says that it is not exact), skipped (its traits
+    /// rule the case out) and not run (it hung before).
     std::string_view verdict;
     /// How many pairs the case has.
     std::size_t pairs = 0;

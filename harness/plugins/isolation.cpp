@@ -126,7 +126,8 @@ Ending Isolation::run(const std::function<void()>& body, double patience) const 
         silence = alive_[0].exchange(false) ? 0 : silence + gap;
         if (silence > patience) return {Ending::Kind::hung, fmt::format("a call did not return in {:.2g} s", patience)};
         if (child.holds_half_the_memory())
-            return {Ending::Kind::crashed, "it took half of the machine's memory; does every return free what it took?"};
+            return {Ending::Kind::crashed,
+                    "it took half of the machine's memory; does every return free what it took?"};
         if (poll_) poll_(0, 1);
     }
     return child.end();

@@ -36,25 +36,35 @@ struct Mistake {
 };
 
 constexpr Mistake mistakes[] = {
-    {Slip::other_cost, "it computes the cost mean-abs; if you meant that, say so with --cost or in sketchwarp_traits", Cost::mean_abs},
-    {Slip::other_cost, "it computes the cost squared; if you meant that, say so with --cost or in sketchwarp_traits", Cost::squared},
-    {Slip::other_cost, "it computes the cost euclidean; if you meant that, say so with --cost or in sketchwarp_traits", Cost::euclidean},
+    {Slip::other_cost, "it computes the cost mean-abs; if you meant that, say so with --cost or in sketchwarp_traits",
+     Cost::mean_abs},
+    {Slip::other_cost, "it computes the cost squared; if you meant that, say so with --cost or in sketchwarp_traits",
+     Cost::squared},
+    {Slip::other_cost, "it computes the cost euclidean; if you meant that, say so with --cost or in sketchwarp_traits",
+     Cost::euclidean},
     {Slip::root, "it takes the square root of the sum; return the sum itself"},
     {Slip::divided_by_lengths, "it divides the sum by m + n; return the sum itself"},
-    {Slip::sum_for_mean, "it adds up absolute differences; --cost mean-abs is that sum divided by the dimensions", Cost::mean_abs},
-    {Slip::integer_mean, "the mean of the differences is rounded down, as by a division of integers; divide by 2.0, not by 2", Cost::mean_abs},
-    {Slip::integer_difference, "differences lose their fractions, as they do in an int or in abs(); use double and fabs()"},
+    {Slip::sum_for_mean, "it adds up absolute differences; --cost mean-abs is that sum divided by the dimensions",
+     Cost::mean_abs},
+    {Slip::integer_mean,
+     "the mean of the differences is rounded down, as by a division of integers; divide by 2.0, not by 2",
+     Cost::mean_abs},
+    {Slip::integer_difference,
+     "differences lose their fractions, as they do in an int or in abs(); use double and fabs()"},
     {Slip::first_dimension, "it compares only the first dimension; coordinate d of point i is a[i * dimensions + d]"},
     {Slip::no_dimensions, "it ignores `dimensions`; if you meant that, add one-dimension to sketchwarp_traits"},
     {Slip::planar, "points are interleaved: coordinate d of point i is a[i * dimensions + d], not a[d * m + i]"},
-    {Slip::zero_borders, "the borders are 0, so a path may skip the start of a series; only D(0, 0) is 0, and the rest of them are infinite"},
+    {Slip::zero_borders,
+     "the borders are 0, so a path may skip the start of a series; only D(0, 0) is 0, and the rest of them are "
+     "infinite"},
     {Slip::no_diagonal, "the diagonal step is missing; take the least of three cells"},
     {Slip::double_diagonal, "a diagonal step counts its cost twice; here each step counts it once"},
     {Slip::no_first_cell, "the cost of the first two points is left out"},
     {Slip::no_band, "it ignores the radius; if you meant that, add no-window to sketchwarp_traits"},
     {Slip::narrow_band, "the band is one too narrow; a cell with |i - j| = radius is inside it"},
     {Slip::wide_band, "the band is one too wide; a cell with |i - j| = radius + 1 is outside it"},
-    {Slip::unwidened_band, "the band must widen on the longer series' side: -radius - max(0, m - n) <= j - i <= radius + max(0, n - m)"},
+    {Slip::unwidened_band,
+     "the band must widen on the longer series' side: -radius - max(0, m - n) <= j - i <= radius + max(0, n - m)"},
 };
 
 /// DTW of one probe, with one mistake in it.

@@ -94,7 +94,8 @@ bool agrees_to_nine_digits(double value, double right) {
 
 void require_new_kernel_name(std::string_view name, const std::vector<std::string>& others) {
     const auto is_same = [&](std::string_view other) { return lower_case(other) == lower_case(name); };
-    if (is_same("all") || std::ranges::any_of(kernels(), is_same, &Kernel::name) || std::ranges::any_of(others, is_same))
+    if (is_same("all") || std::ranges::any_of(kernels(), is_same, &Kernel::name) ||
+        std::ranges::any_of(others, is_same))
         fail<UsageError>("there is already a kernel named '{}'; give yours another name", name);
 }
 

@@ -1,4 +1,5 @@
-// A user's distance in C or C++, as a kernel. docs/adding-a-kernel.md is the contract, and c/prelude.h lists its symbols.
+// A user's distance in C or C++, as a kernel. docs/adding-a-kernel.md is the contract, and c/prelude.h lists its
+// symbols.
 #pragma once
 
 #include <filesystem>

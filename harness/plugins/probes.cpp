@@ -58,17 +58,17 @@ std::vector<Recipe> recipes(const PluginTraits& traits) {
 /// The last case mixes the difficulties, so it goes without those that are ruled out. Any other has only one.
 bool is_ruled_out(const Recipe& recipe, const PluginTraits& traits) {
     const bool unequal = recipe.lengths == Recipe::Lengths::unequal || recipe.lengths == Recipe::Lengths::one_and_many;
-    return recipe.name != "random" &&
-           ((unequal && traits.equal_lengths) || (recipe.fractions && traits.sketches) ||
-            (recipe.several_dimensions && (traits.one_dimension || traits.sketches)) ||
-            (recipe.band && traits.no_window));
+    return recipe.name != "random" && ((unequal && traits.equal_lengths) || (recipe.fractions && traits.sketches) ||
+                                       (recipe.several_dimensions && (traits.one_dimension || traits.sketches)) ||
+                                       (recipe.band && traits.no_window));
 }
 
 /// One series has this length, and the other is no longer, or else one point longer.
 Probe draw_probe(const Recipe& recipe, const PluginTraits& traits, std::size_t length, Random& random) {
     using enum Recipe::Lengths;
     std::size_t other = 1 + random.below(length);
-    if (recipe.lengths == equal || traits.equal_lengths || (recipe.count < 5 && length == recipe.longest)) other = length;
+    if (recipe.lengths == equal || traits.equal_lengths || (recipe.count < 5 && length == recipe.longest))
+        other = length;
     if (recipe.lengths == one_and_many) other = 1;
     if (other == length && (recipe.lengths == unequal || recipe.lengths == one_and_many)) ++length;
 

@@ -25,8 +25,8 @@
 //
 // Invariant: a path that crosses an edge from corner X to corner Y, a share t of the way along, has paid at least
 // min(Y, (1 - t) X + t Y). Paths start at the corner A of the first tile, where A = 0, so it holds there. A path
-// never comes from a tile that is infinite, so nothing infinite is subtracted below. If the invariant holds for the edge
-// by which the path comes in, then:
+// never comes from a tile that is infinite, so nothing infinite is subtracted below. If the invariant holds for the
+// edge by which the path comes in, then:
 //
 //  - By the top edge, it has paid at least min(A, B), and now crosses w rows for w c. That makes at least E.
 //  - By the left edge at s, it has paid at least min(C, (1 - s) A + s C). It now crosses a share 1 - s of the rows

@@ -1,8 +1,8 @@
 // The margin of the integer filters: how large a filter's value can be for a pair at a given distance.
 //
 // A filter runs DTW on integers, and its result is the pair's value. It sees a difference x between two coordinates as
-// at most gain * |x| + e, where e is its rounding error. Of a square it keeps only the high 16 bits, which divides it by
-// 65536. Take a pair at distance D whose best path has L cells, in d dimensions.
+// at most gain * |x| + e, where e is its rounding error. Of a square it keeps only the high 16 bits, which divides it
+// by 65536. Take a pair at distance D whose best path has L cells, in d dimensions.
 //
 // Claim:
 //

@@ -67,12 +67,13 @@ ForeignKernel foreign_kernel_from(const std::string& name, nb::handle thing) {
         return kernel;
     }
     const auto checksum = nb::cast<std::string>(thing.attr("checksum"));
-    return {.name = name,
-            .search = [thing](const auto& job, auto& measurement) { return search_in_python(thing, job, measurement); },
-            .code = checksum,
-            .provenance = {{"plugin_checksum", checksum}, {"plugin_version", nb::cast<std::string>(thing.attr("version"))}},
-            .approximate = nb::cast<bool>(thing.attr("approximate")),
-            .takes_parameter = nb::cast<bool>(thing.attr("takes_parameter"))};
+    return {
+        .name = name,
+        .search = [thing](const auto& job, auto& measurement) { return search_in_python(thing, job, measurement); },
+        .code = checksum,
+        .provenance = {{"plugin_checksum", checksum}, {"plugin_version", nb::cast<std::string>(thing.attr("version"))}},
+        .approximate = nb::cast<bool>(thing.attr("approximate")),
+        .takes_parameter = nb::cast<bool>(thing.attr("takes_parameter"))};
 }
 
 /// Returns each column of results.csv, as texts.

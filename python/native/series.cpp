@@ -229,8 +229,8 @@ void bind_search(nb::module_& module) {
 void bind_series(nb::module_& module) {
     bind_data(module);
     nb::class_<Options>(module, "Options")
-        .def("__init__", make_options, nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-             nb::arg(), nb::arg().none());
+        .def("__init__", make_options, nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg(), nb::arg(), nb::arg().none());
     module.def("dtw", distance);
     module.def("path", path);
     module.def("fill_matrix", fill_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());

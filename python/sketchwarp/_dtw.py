@@ -31,14 +31,23 @@ Window: TypeAlias = int | str | None
 
 @lru_cache(maxsize=256, typed=True)
 def _options(
-    measure: str, cost: Cost, window: Window, kernel: str, isa: str | None, threads: int, of_sketches: bool = False, plugin: Plugin | None = None
+    measure: str,
+    cost: Cost,
+    window: Window,
+    kernel: str,
+    isa: str | None,
+    threads: int,
+    of_sketches: bool = False,
+    plugin: Plugin | None = None,
 ) -> _native.Options:
     if isinstance(window, float | np.floating):
         raise UsageError(f"the window {window} is ambiguous: give a whole radius, as 4, or a share, as '10%'")
     if plugin is not None and kernel not in ("auto", plugin.name):
         raise UsageError(f"give either the kernel {kernel} or the plug-in {plugin.name}")
     threads = as_count(threads, "threads")
-    return _native.Options(measure, cost, str(window), kernel, isa, threads, of_sketches, plugin._native if plugin else None)
+    return _native.Options(
+        measure, cost, str(window), kernel, isa, threads, of_sketches, plugin._native if plugin else None
+    )
 
 
 def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bool]:
@@ -77,7 +86,9 @@ def dtw(
     for DTW of a `Sketch`. The window is a radius, or a share such as "10%".
     """
     first, second, of_sketches = _pair(a, b, features, axes)
-    options = _options(measure, cost, window, kernel, isa, 0, of_sketches, None if plugin is None else as_plugin(plugin))
+    options = _options(
+        measure, cost, window, kernel, isa, 0, of_sketches, None if plugin is None else as_plugin(plugin)
+    )
     return _native.dtw(first, second, options, cutoff)
 
 
@@ -133,7 +144,9 @@ def matrix(
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
         plugin = None if plugin is None else as_plugin(plugin)
-        _native.fill_matrix(rows, columns, _options(measure, cost, window, kernel, isa, threads, plugin=plugin), distances)
+        _native.fill_matrix(
+            rows, columns, _options(measure, cost, window, kernel, isa, threads, plugin=plugin), distances
+        )
     return distances
 
 

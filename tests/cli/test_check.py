@@ -72,7 +72,7 @@ def test_nine_digits_are_enough_and_eight_are_not(program, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "verdict", "problem"),
     [
-        ("while (m > 2) __asm__(\"\");", "hung", "did not return"),
+        ('while (m > 2) __asm__("");', "hung", "did not return"),
         ("assert(m < 3);", "crashed", "m < 3"),
         ("if (m > 2) exit(0);", "crashed", "exit(0)"),
         ("if (m > 2) *(volatile double *)a = 0;", "crashed", "Segmentation"),
@@ -88,7 +88,10 @@ def test_a_lower_bound_must_never_exceed_the_distance(program, tmp_path):
     path = changed(tmp_path / "mine.c", more=FIRST_CELL_BOUND)
     assert program.rows("check", path)[-1].items() >= {"case": "lower bound", "verdict": "right"}.items()
     # It counts the only cell of two single points twice.
-    changed(path, more=FIRST_CELL_BOUND.replace("return", "return pow(a[(m - 1) * dimensions] - b[(n - 1) * dimensions], 2) +"))
+    changed(
+        path,
+        more=FIRST_CELL_BOUND.replace("return", "return pow(a[(m - 1) * dimensions] - b[(n - 1) * dimensions], 2) +"),
+    )
     (row,) = failures(program, path)
     assert (row["case"], lengths(row)) == ("lower bound", [1, 1])
 

@@ -67,7 +67,11 @@ def test_threads_take_turns_unless_it_is_reentrant(program, sketches, tmp_path):
 
 
 def test_cpp_and_shared_objects_load_from_any_name(program, tmp_path):
-    changed(tmp_path / "-my $(x) one.cpp", ("double row[n + 1]", "std::vector<double> row(n + 1)"), ("<stddef.h>", "<vector>"))
+    changed(
+        tmp_path / "-my $(x) one.cpp",
+        ("double row[n + 1]", "std::vector<double> row(n + 1)"),
+        ("<stddef.h>", "<vector>"),
+    )
     program.run("check", "--", "-my $(x) one.cpp", cwd=tmp_path)
     subprocess.run(["cc", "-std=c99", "-shared", "-fPIC", EXAMPLE, "-o", tmp_path / "built.so"], check=True)
     program.run("check", "built.so", cwd=tmp_path)

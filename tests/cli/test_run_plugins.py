@@ -90,7 +90,9 @@ def test_only_a_new_or_changed_plug_in_is_measured(run, tmp_path):
 def test_an_approximate_plug_in_gets_its_recall_and_error(run, tmp_path):
     narrow = ("reentrant", "approximate"), first("radius = sketchwarp_parameter;")
     path = changed(tmp_path / "narrow.c", *narrow, more="double sketchwarp_parameter = 1;")
-    double = changed(tmp_path / "twice.c", ("reentrant", "approximate"), first("cutoff = INFINITY;"), (RESULT, "return 2 * row[n];"))
+    double = changed(
+        tmp_path / "twice.c", ("reentrant", "approximate"), first("cutoff = INFINITY;"), (RESULT, "return 2 * row[n];")
+    )
     rows, _ = run("length = 40\nparameter = [0, 40]", path, double)
     quality = {(row["kernel"], row["parameter"]): (row["recall"], row["relative_error"]) for row in rows}
     assert quality.pop(("auto", "")) == ("", "")
@@ -104,12 +106,20 @@ def test_an_approximate_plug_in_gets_its_recall_and_error(run, tmp_path):
 
 
 def test_lower_bounds_are_measured_beside_ours(run, tmp_path):
-    half = f"double sketchwarp_lower_bound{SIGNATURE} {{ return sketchwarp_distance(a, m, b, n, dimensions, radius, cutoff) / 2; }}"
-    bounds = {"half": half, "whole": half.replace("/ 2", ""), "over": half.replace("/ 2", "* 2"), "cell": FIRST_CELL_BOUND}
+    distance = "sketchwarp_distance(a, m, b, n, dimensions, radius, cutoff)"
+    half = f"double sketchwarp_lower_bound{SIGNATURE} {{ return {distance} / 2; }}"
+    bounds = {
+        "half": half,
+        "whole": half.replace("/ 2", ""),
+        "over": half.replace("/ 2", "* 2"),
+        "cell": FIRST_CELL_BOUND,
+    }
     plugins = [changed(tmp_path / f"{name}.c", more=text) for name, text in bounds.items()]
     rows, _ = run("kind = 'bounds'\nlength = 48\nwindow = '10%'", *plugins, EXAMPLE)
     assert "their distance only" in of(rows, bound="over")[0]["failure"]
-    tightness, pruned = ({row["bound"]: float(row[column]) for row in rows if row[column]} for column in ("tightness", "pruned"))
+    tightness, pruned = (
+        {row["bound"]: float(row[column]) for row in rows if row[column]} for column in ("tightness", "pruned")
+    )
     assert (tightness["half"], tightness["whole"], pruned["whole"]) == pytest.approx((0.5, 1, 28 / 30))
     assert 0 < tightness["cell"] < tightness["lb-kim"] < tightness["lb-keogh"] < tightness["boxes"] < 1
     assert "mine" not in tightness
@@ -118,7 +128,7 @@ def test_lower_bounds_are_measured_beside_ours(run, tmp_path):
 def test_lb_keogh_has_its_hand_worked_value(program, tmp_path):
     (tmp_path / "a.tsv").write_text("1\t0\t9\t1\n")
     (tmp_path / "b.tsv").write_text("1\t2\t5\t3\n")
-    text = "kind = 'bounds'\nreferences = 'a.tsv'\nqueries = 'b.tsv'\nlabel_column = 'first'\nrepetitions = 1\nmin_seconds = 0"
+    text = "kind = 'bounds'\nreferences = 'a.tsv'\nqueries = 'b.tsv'\nlabel_column = 'first'\nrepetitions = 1"
     (tmp_path / "test.toml").write_text(text)
     program.run("run", "test.toml", "-o", "out", cwd=tmp_path)
     tightness = {row["bound"]: float(row["tightness"]) for row in csv.DictReader((tmp_path / "out/results.csv").open())}

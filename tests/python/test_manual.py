@@ -1,4 +1,4 @@
-"""Runs the `python` blocks of docs/python.md, in order, in an empty folder."""
+"""Runs the `python` blocks of each page, in order, in an empty folder."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,8 @@ import sketchwarp
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def test_the_examples_run(sketch_files, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "peers.md"])
+def test_the_examples_run(page, sketch_files, tmp_path, monkeypatch):
     pytest.importorskip("sklearn")
     pytest.importorskip("pandas")
     try:
@@ -18,7 +19,7 @@ def test_the_examples_run(sketch_files, tmp_path, monkeypatch):
         pytest.skip(str(error))
     (tmp_path / "photo.pgm").write_bytes(b"P5 64 64 255\n" + bytes(range(256)) * 16)
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.MULTILINE | re.DOTALL)
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
     assert blocks
     exec("".join(blocks), {})
 

@@ -115,7 +115,9 @@ def test_what_is_no_kernel_is_refused(run):
 @pytest.mark.parametrize("name", ["dtaidistance", "aeon", "tslearn"])
 def test_each_peer_finds_our_neighbours(tmp_path, name):
     pytest.importorskip(name)
-    (tmp_path / "test.toml").write_text("cases = [{ length = 30, dimensions = [1, 2], window = [0, 3, 'none'] }, { m = 9, n = 14 }]")
+    (tmp_path / "test.toml").write_text(
+        "cases = [{ length = 30, dimensions = [1, 2], window = [0, 3, 'none'] }, { m = 9, n = 14 }]"
+    )
     rows = sw.run(tmp_path / "test.toml", tmp_path / "out", {name: sw.peers.installed()[name]}, overrides=QUICK)
     assert [row.get("failure") for row in rows] == [None] * 14
     assert rows[1]["plugin_version"].startswith(name)
