@@ -90,7 +90,8 @@ Setting checked(Setting setting, const Key& key) {
 Chosen choose(std::initializer_list<const Settings*> layers, std::span<const Key> keys) {
     Chosen chosen;
     for (const Key& key : keys) {
-        if (!key.fallback.empty()) chosen[key.name] = checked({key.name, {key.fallback}, ""}, key);
+        if (!key.fallback.empty())
+            chosen[key.name] = {key.name, key.fallback == "all" ? key.choices : Names{key.fallback}, ""};
     }
     for (const Settings* layer : layers) {
         for (const Setting& setting : *layer) {

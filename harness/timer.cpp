@@ -33,7 +33,7 @@ long preemptions() {
     return usage.ru_nivcsw;
 }
 
-/// How long this program's threads have been ready to run but without a core. Only Linux says; elsewhere it is NaN.
+/// How long this program's threads have been ready to run but without a core. NaN if the kernel keeps no such count.
 double seconds_waited() {
     double total = NAN;
     std::error_code absent;

@@ -18,6 +18,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core, opencv-data")
 
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT manual)
-install(DIRECTORY docs experiments TYPE DOC COMPONENT manual)
+install(DIRECTORY docs examples experiments TYPE DOC COMPONENT manual)
 
 include(CPack)

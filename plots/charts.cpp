@@ -120,8 +120,8 @@ Curve curve_through(const MeasuredSweep& sweep, const Sample& sample, const Name
     for (const std::string& variable : along) std::erase(variables, variable);
     Curve curve{describe(sample.rows.front(), variables)};
     curve.dataset = describe(sample.rows.front(), {"dataset", "references"});
-    if (std::erase(variables, "kernel") > 0 || variables.empty()) {
-        curve.kernel = sample.text("kernel");
+    if (std::erase(variables, "kernel") + std::erase(variables, "bound") > 0 || variables.empty()) {
+        curve.kernel = sample.text("kernel") + sample.text("bound");
         curve.setting = describe(sample.rows.front(), variables);
         if (curve.name.empty()) curve.name = curve.kernel;
     }

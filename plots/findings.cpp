@@ -40,13 +40,12 @@ double share_computed(const Sample& sample) { return sample.number("cells") / sa
 std::string account_of_k(const Sample& least, const Sample& most, const std::string& verdict) {
     if (verdict == "disagrees") return "That disagrees with theory.";
     if (verdict == "too noisy") return "That is too noisy to judge.";
-    if (verdict == "too few points") return "Two values of k are too few to judge.";
     const bool same_cells = std::abs(most.number("cells") / least.number("cells") - 1) < 1e-3;
     if (verdict == "agrees")
         return same_cells ? "It computes as many cells for any k, as theory says." : "That agrees with theory.";
     if (same_cells) return "It computes as many cells for any k, and stays within its worst case.";
     if (!(share_computed(most) > share_computed(least) && share_computed(most) <= 1))
-        return "Its exponent is within what its worst case allows.";
+        return "Its exponent is within what its worst case allows, as a larger k weakens the cutoff.";
     return fmt::format(
         "It stays under the worst case, but a larger k weakens the cutoff: it computes {} of all cells, then {}.",
         percentage(share_computed(least)), percentage(share_computed(most)));
@@ -76,12 +75,11 @@ std::string sentences(const Names& parts) {
 
 std::string tally(const Rows& fits, std::string_view subject) {
     if (fits.empty()) return "";
-    constexpr std::array<std::array<const char*, 3>, 5> verdicts{
+    constexpr std::array<std::array<const char*, 3>, 4> verdicts{
         {{"agrees", "agrees with theory", "agree with theory"},
-         {"within the bound", "is within its worst case", "are within their worst case"},
+         {"below the bound", "stays under its worst case", "stay under their worst case"},
          {"disagrees", "disagrees", "disagree"},
-         {"too noisy", "is too noisy to judge", "are too noisy to judge"},
-         {"too few points", "has too few points", "have too few points"}}};
+         {"too noisy", "is too noisy to judge", "are too noisy to judge"}}};
     Names counts;
     for (const auto& [verdict, one, many] : verdicts) {
         const std::size_t count = where(fits, {{"verdict", verdict}}).size();

@@ -66,7 +66,7 @@ TextTable provenance_table(const std::vector<MeasuredSweep>& sweeps) {
         }
     }
     return {"foreign kernels",
-            "The kernels that are not sketchwarp's own.",
+            "The kernels that are not sketchwarp's own. Each of their answers was compared with the exact one.",
             {"Kernel", "Checksum of its source", "Compiler or version", "Flags"},
             {distinct.begin(), distinct.end()}};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plots/foreign.hpp"
 #include "plots/numbers.hpp"
 #include "plots/questions.hpp"
 #include "results/fit.hpp"
@@ -54,7 +55,7 @@ void add_method(const Results& results, Page& page) {
         "must rule out such a loop. A curve that keeps that near at every step but one also agrees, as one jump is a "
         "constant factor. Otherwise a count disagrees, and so does a time if its whole interval, or every step, is "
         "farther off; any other time is too noisy. A time always disagrees if the count of its work does. Where theory "
-        "gives only a worst case, “within the bound” takes the place of “agrees”: less growth is allowed, and so is "
+        "gives only a worst case, less growth is “below the bound”, and so is "
         "that of cells which stay under the worst case. A change in the time of a cell is told apart from the verdict.",
         results::count_tolerance, results::time_tolerance));
     std::size_t checked = 0;
@@ -66,6 +67,7 @@ void add_method(const Results& results, Page& page) {
                         "they were many.",
                         checked));
     }
+    page.add(provenance_table(results.sweeps));
     if (results.run.empty()) return;
     TextTable table{"conditions", "The conditions of the run, from run.csv.", {"Condition", "Value"}};
     for (const char* name : {"cpu", "cores", "system", "compiler", "version", "commit", "overrides", "started"}) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "plots/charts.hpp"
 #include "plots/numbers.hpp"
@@ -63,7 +64,7 @@ void add_growth(const MeasuredSweep& sweep, const Names& numbers, Page& page) {
 
 /// Over the first kernel or instruction set. A setting in which that one has no time has no bars.
 Figure speed_up(const MeasuredSweep& sweep) {
-    const Names ways = results::distinguishing({"kernel", "isa"}, results::addresses(sweep.samples));
+    const Names ways = results::distinguishing({"kernel", "isa", "parameter"}, results::addresses(sweep.samples));
     BarChart chart{.axis = {"Speed-up (times)", true}, .origin = 1};
     for (const Group& way : results::group_by(ways, results::addresses(sweep.samples)))
         chart.categories.push_back(way.name);
@@ -84,7 +85,7 @@ Figure speed_up(const MeasuredSweep& sweep) {
 Figure funnel(const MeasuredSweep& sweep) {
     constexpr std::array<std::pair<const char*, const char*>, 5> stages{{{"dropped_by_kim", "LB_Kim"},
                                                                          {"dropped_by_keogh", "LB_Keogh"},
-                                                                         {"dropped_by_filter", "coarse DTW"},
+                                                                         {"dropped_by_filter", "filter or own bound"},
                                                                          {"abandoned", "abandoned"},
                                                                          {"completed", "completed"}}};
     BarChart chart{{}, {.label = "Share of candidates (%)", .max = 100}, {}, true};
@@ -170,12 +171,14 @@ std::vector<Figure> accuracy_against_time(const MeasuredSweep& sweep) {
 }
 
 void add_accuracy(const MeasuredSweep& sweep, Page& page) {
-    // Every kernel gives the same answers, so the first that has them is enough.
+    // Every exact kernel gives the same answers, so the first that has them is enough.
     std::vector<const Sample*> distinct;
-    for (const Group& group : sweep.groups_across({"kernel", "isa", "threads"})) {
-        const auto found =
-            std::ranges::find_if(group.samples, [](const Sample* sample) { return !sample->text("errors").empty(); });
-        if (found != group.samples.end()) distinct.push_back(*found);
+    for (const Group& group : sweep.groups_across({"kernel", "isa", "parameter", "threads"})) {
+        bool has_exact = false;
+        for (const Sample* sample : group.samples) {
+            if (sample->text("errors").empty()) continue;
+            if (!sample->text("recall").empty() || !std::exchange(has_exact, true)) distinct.push_back(sample);
+        }
     }
     const MeasuredSweep answers = sweep.subset(distinct);
     add_published(answers, page);
@@ -207,7 +210,8 @@ void present_search(const MeasuredSweep& sweep, Page& page) {
         add_comparison(sweep, page);
     }
     add_fits(sweep, "a cell", page);
-    page.add(points_table(sweep, {"seconds", "prepare_seconds", "features_seconds", "cells", "bytes", "error_rate"}));
+    page.add(points_table(sweep, {"seconds", "prepare_seconds", "features_seconds", "cells", "bytes", "error_rate",
+                                  "recall", "relative_error"}));
 }
 
 }  // namespace sketchwarp::plots

@@ -114,6 +114,9 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
     if (!exponent || !theory) return std::nullopt;
     const bool is_bound = fit == Fit::upper_bound || growth.samples.front()->is_bounded(growth.measure);
     const Allowed allowed = allowed_exponents(growth, theory->value, is_bound);
+    // Under a flat worst case, a rise of a half would pass for agreement.
+    const bool follows_bound = theory->value > count_tolerance && exponent->value >= allowed.most - count_tolerance &&
+                               allowed.most <= theory->value + count_tolerance;
     if (!is_time(growth.measure)) exponent->low = exponent->high = exponent->value;
     Row row{{"measure", growth.measure},
             {"variable", growth.variable},
@@ -121,7 +124,7 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
             {"low", to_four_places(exponent->low)},
             {"high", to_four_places(exponent->high)},
             {"theory", to_four_places(theory->value)},
-            {"verdict", is_bound ? "within the bound" : "agrees"},
+            {"verdict", !is_bound || follows_bound ? "agrees" : "below the bound"},
             {"points", growth.samples.size()}};
 
     const bool is_settled = exponent->low > allowed.least - 1 && exponent->high < allowed.most + 1;
@@ -138,7 +141,7 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
     }
     const bool is_beyond = allowed.excludes(exponent->low, exponent->high) ||
                            allowed.excludes(std::ranges::min(steps), std::ranges::max(steps));
-    row.set("verdict", std::isnan(exponent->low) ? "too few points" : is_beyond ? "disagrees" : "too noisy");
+    row.set("verdict", is_beyond && !std::isnan(exponent->low) ? "disagrees" : "too noisy");
     return row;
 }
 

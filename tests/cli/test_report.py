@@ -68,7 +68,7 @@ def test_a_cache_is_told_from_a_third_loop(plot):
     out = plot(timed(name, length, power, counts) for name, power, counts in kernels for length in LENGTHS)
     assert {fit["kernel"]: fit["verdict"] for fit in read(out / "fits.csv") if fit["measure"] == "seconds"} == {
         "naive": "agrees",
-        "honest": "within the bound",
+        "honest": "agrees",
         "cubic": "disagrees",
         "liar": "disagrees",
     }

@@ -90,7 +90,7 @@ TEST_CASE("a kernel that is secretly cubic gets 'disagrees'") {
     CHECK(where(fits, {{"measure", "seconds"}}).at(0).includes({{"exponent", 3}, {"verdict", "disagrees"}}));
     const Row cells = where(fits, {{"measure", "cells"}}).at(0);
     CHECK(cells.number("exponent") == (honest ? 3 : 2));
-    CHECK(cells.text("verdict") == (honest ? "disagrees" : claim.upper_bound ? "within the bound" : "agrees"));
+    CHECK(cells.text("verdict") == (honest ? "disagrees" : "agrees"));
 }
 
 TEST_CASE("a kernel that is wrong in the last bit fails the run") {

@@ -45,7 +45,6 @@ struct Synthetic {
     }
 
     std::string verdict(const char* measure = "seconds") const { return fit(measure).text("verdict"); }
-    const char* approval() const { return is_bound ? "within the bound" : "agrees"; }
 };
 
 /// With counts and without, as a tight theory and as a worst case.
@@ -92,7 +91,7 @@ TEST_CASE("a matrix that outgrows the cache agrees, and the time of a cell is to
     const Synthetic curve = every_way(
         [from = from, to = to, power = power](double x) { return x * x * std::pow(std::clamp(x, from, to), power); });
     CHECK(curve.fit().number("exponent") == Approx(2.32).margin(0.02));
-    CHECK(curve.verdict() == curve.approval());
+    CHECK(curve.verdict() == "agrees");
     CHECK(curve.fit().number("unit_time_ratio") == Approx(std::pow(to / from, power)).margin(1e-3));
 }
 
@@ -101,7 +100,7 @@ TEST_CASE("one jump in the time of a cell is a constant factor, however large") 
     const double factor = GENERATE(3, 20);
     const Synthetic curve = every_way([=](double x) { return x * x * (x < at ? 1 : factor); });
     CHECK(curve.fit().includes(
-        {{"verdict", curve.approval()}, {"jump_at", at}, {"jump_ratio", factor}, {"unit_time_ratio", factor}}));
+        {{"verdict", "agrees"}, {"jump_at", at}, {"jump_ratio", factor}, {"unit_time_ratio", factor}}));
 }
 
 TEST_CASE("cubic time disagrees, whether it counts nothing or only its square") {
@@ -125,7 +124,8 @@ TEST_CASE("noise may withhold a verdict, but all but never gives the wrong one")
     curve.noise = noise;
     std::map<std::string, int> verdicts;
     for (curve.seed = 0; curve.seed < 200; ++curve.seed) ++verdicts[curve.verdict()];
-    CHECK(verdicts[is_cubic ? curve.approval() : "disagrees"] <= (noise < 0.3 ? 0 : 4));
+    CHECK((is_cubic ? verdicts["agrees"] + verdicts["below the bound"] : verdicts["disagrees"]) <=
+          (noise < 0.3 ? 0 : 4));
     if (noise < 0.1) CHECK(verdicts["too noisy"] == 0);
     if (noise > 0.2) CHECK(verdicts["too noisy"] > 0);
 }
@@ -147,19 +147,19 @@ TEST_CASE("a count is exact, and never too noisy") {
     }
     const Synthetic two_points{.seconds = square, .cells = square, .lengths = {10, 20}};
     CHECK(two_points.verdict("cells") == "agrees");
-    CHECK(two_points.verdict("seconds") == "too few points");
+    CHECK(two_points.verdict("seconds") == "too noisy");
 }
 
 TEST_CASE("less growth than theory is allowed only under a worst case") {
     const Synthetic curve = every_way([](double x) { return x; });
-    CHECK(curve.verdict() == (curve.is_bound ? "within the bound" : "disagrees"));
+    CHECK(curve.verdict() == (curve.is_bound ? "below the bound" : "disagrees"));
 }
 
 TEST_CASE("work may rise under a flat worst case, as long as it stays under it") {
     const Law rising = [](double x) { return x; };
     Synthetic curve{.seconds = rising, .cells = rising, .is_bound = true, .theory = [](double) { return 2000; }};
-    CHECK(curve.verdict("cells") == "within the bound");
-    CHECK(curve.verdict("seconds") == "within the bound");
+    CHECK(curve.verdict("cells") == "below the bound");
+    CHECK(curve.verdict("seconds") == "below the bound");
     curve.seconds = square;
     CHECK(curve.verdict("seconds") == "disagrees");
     curve.theory = [](double) { return 100; };
