@@ -1,29 +1,22 @@
 """Times `sketchwarp detect` and `train` against OpenCV.
 
-    python benchmarks/detection.py detect PHOTO...
-    python benchmarks/detection.py memory PHOTO
-    python benchmarks/detection.py train FACES_STRIP OTHERS_STRIP --traincascade /path/to/opencv_traincascade
+    python benchmarks/detection.py detect memory --photos PHOTO...
+    python benchmarks/detection.py train --strips FACES OTHERS --traincascade /path/to/opencv_traincascade
 
 Everything runs on one thread. sketchwarp is timed as a whole process that reads its files, and OpenCV's detector on
-pixels in memory. The exit status is 1 if boxes differ or a target is missed.
+pixels in memory. `memory` tiles the first photo.
 """
 
-import argparse
-import csv
 import itertools
 import os
 import struct
-import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
+from runner import Options, best_of, command_line, main, peak_megabytes, report, report_speed_up, rows, run, timed
 
-ROOT = Path(__file__).resolve().parents[1]
 MODELS = Path("/usr/share/opencv4/haarcascades")
 DETECTION_TARGETS = {"avx512": 10, "avx2": 6}
 TRAINING_TARGET = 20
@@ -32,114 +25,81 @@ COPIES = 10
 SAMPLES = 2000
 
 
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: str
+def photos(options: Options) -> list[Path]:
+    return list(options.photos or sys.exit("this part needs --photos"))
 
 
-def timed(*command: object) -> Run:
-    """GNU time measures the memory, since a child of this process would be charged with ours."""
-    environment = os.environ | {"OPENCV_FOR_THREADS_NUM": "1", "OMP_NUM_THREADS": "1"}
-    measured = ["/usr/bin/time", "--format=%M", *map(str, command)]
-    start = time.perf_counter()
-    result = subprocess.run(measured, check=True, capture_output=True, text=True, env=environment)
-    return Run(time.perf_counter() - start, int(result.stderr.split()[-1]) * 1024 / 1e6, result.stdout)
-
-
-def compare_detection(options: argparse.Namespace, folder: Path) -> bool:
-    cv2.setNumThreads(1)
-    met = True
-    print("image,model,scale,opencv_ms,sketchwarp_ms,ratio")
-    for photo, model, scale in itertools.product(options.photos, options.models, options.scales):
+def detect(options: Options) -> None:
+    copy = options.scratch / "photo.pgm"
+    for photo, model, scale in itertools.product(photos(options), options.models, options.scales):
         image = cv2.imread(str(photo), cv2.IMREAD_GRAYSCALE)
-        cv2.imwrite(str(folder / "photo.pgm"), image)
+        cv2.imwrite(str(copy), image)
         path = MODELS / f"haarcascade_{model}.xml"
-        peer = cv2.CascadeClassifier(str(path))
+        theirs = best_of(options.repeat, cv2.CascadeClassifier(str(path)).detectMultiScale, image, scale, 3)
         command = [options.program, "detect", "--cascade", path, "--scale", scale, "--isa", options.isa]
-        theirs = ours = float("inf")
-        for _ in range(options.repeat):
-            start = time.perf_counter()
-            expected = peer.detectMultiScale(image, scale, 3)
-            theirs = min(theirs, time.perf_counter() - start)
-            seconds, _, table = timed(*command, *[folder / "photo.pgm"] * COPIES)
-            ours = min(ours, seconds / COPIES)
-        found = [[int(cell) for cell in row[1:5]] for row in list(csv.reader(table.splitlines()))[1:]]
-        same = found == sorted(np.array(expected).tolist()) * COPIES
-        print(f"{photo.name},{model},{scale},{1e3 * theirs:.0f},{1e3 * ours:.1f},{theirs / ours:.1f}", flush=True)
-        if not same:
-            print("the boxes differ", file=sys.stderr)
-        met &= same and theirs / ours >= DETECTION_TARGETS.get(options.isa, 0)
-    return met
+        ours = best_of(options.repeat, run, *command, *[copy] * COPIES)
+        name = f"{photo.name}, {model}, {scale}"
+        found = [[int(cell) for cell in list(row.values())[1:5]] for row in rows(ours.result)]
+        if found != sorted(np.array(theirs.result).tolist()) * COPIES:
+            sys.exit(f"{name}: the boxes differ from OpenCV's")
+        report_speed_up(name, ours.seconds / COPIES, theirs.seconds, DETECTION_TARGETS.get(options.isa, 0))
 
 
-def measure_memory(options: argparse.Namespace, folder: Path) -> bool:
-    image = cv2.imread(str(options.photo), cv2.IMREAD_GRAYSCALE)
-    print("megapixels,seconds,megabytes")
+def memory(options: Options) -> None:
+    image = cv2.imread(str(photos(options)[0]), cv2.IMREAD_GRAYSCALE)
+    path = options.scratch / "large.pgm"
     for side in (3536, 5000, 7072):
-        wide = np.tile(image, (1, side // image.shape[1] + 1))[:, :side]
-        with (folder / "large.pgm").open("wb") as file:
-            file.write(f"P5 {side} {side} 255\n".encode())
-            for top in range(0, side, len(wide)):
-                file.write(wide[: side - top].tobytes())
-        seconds, megabytes, _ = timed(options.program, "detect", folder / "large.pgm")
-        print(f"{side * side / 1e6:.1f},{seconds:.2f},{megabytes:.0f}")
-    return 1e6 * megabytes <= MAX_BYTES_A_PIXEL * side * side
+        cv2.imwrite(str(path), np.tile(image, [side // length + 1 for length in image.shape])[:side, :side])
+        process = timed(peak_megabytes, options.program, "detect", path)
+        megabytes, megapixels = process.result[0], side * side / 1e6
+        report(f"{megapixels:.1f} megapixels", f"{process.seconds:.2f} s, {megabytes:.0f} MB")
+    share = megabytes / megapixels
+    report("bytes a pixel of the largest", f"{share:.2f}", str(MAX_BYTES_A_PIXEL), share <= MAX_BYTES_A_PIXEL)
 
 
-def compare_training(options: argparse.Namespace, folder: Path) -> bool:
+def train(options: Options) -> None:
     """Four stages of discrete AdaBoost on 2,000 positives and 2,000 negatives, with every feature."""
-    faces = cv2.imread(str(options.faces), cv2.IMREAD_GRAYSCALE)
+    folder = options.scratch
+    faces_strip, others_strip = options.strips or sys.exit("this part needs --strips")
+    faces = cv2.imread(str(faces_strip), cv2.IMREAD_GRAYSCALE)
     side = faces.shape[1]
     patches = faces.reshape(-1, side * side).astype("<i2")
     header = struct.pack("<iihh", len(patches), side * side, 0, 0)
     (folder / "faces.vec").write_bytes(header + b"".join(b"\0" + patch.tobytes() for patch in patches))
-    others = cv2.imread(str(options.others), cv2.IMREAD_GRAYSCALE).reshape(-1, side, side)
+    others = cv2.imread(str(others_strip), cv2.IMREAD_GRAYSCALE).reshape(-1, side, side)
     across = int(len(others) ** 0.5)
     mosaic = others[: across * across].reshape(across, across, side, side).swapaxes(1, 2).reshape(across * side, -1)
     cv2.imwrite(str(folder / "others.png"), mosaic)
     (folder / "others.txt").write_text(f"{folder / 'others.png'}\n")
 
-    ours, our_megabytes, table = timed(
-        *[options.program, "train", "--positives", options.faces, "--backgrounds", folder / "others.png"],
+    ours = timed(
+        peak_megabytes,
+        *[options.program, "train", "--positives", faces_strip, "--backgrounds", folder / "others.png"],
         *f"--stages 4 --negatives {SAMPLES} --held-out {1 - SAMPLES / len(patches)}".split(),
         *["-o", folder / "ours.xml"],
     )
-    stumps = sum(int(row["stumps"]) for row in csv.DictReader(table.splitlines()))
-    print(f"sketchwarp: {ours:.2f} s, {stumps} stumps, {our_megabytes:.0f} MB", flush=True)
-    theirs, their_megabytes, _ = timed(
+    megabytes, table = ours.result
+    stumps = sum(int(row["stumps"]) for row in rows(table))
+    report("sketchwarp train", f"{stumps} stumps, {megabytes:.0f} MB", "4 GB", megabytes < 4000)
+    theirs = timed(
+        peak_megabytes,
         *[options.traincascade, "-data", folder, "-vec", folder / "faces.vec", "-bg", folder / "others.txt"],
         *f"-numPos {SAMPLES} -numNeg {SAMPLES} -numStages 4 -bt DAB -w {side} -h {side}".split(),
     )
     stumps = (folder / "cascade.xml").read_text().count("<internalNodes>")
-    print(f"opencv_traincascade: {theirs:.1f} s, {stumps} stumps, {their_megabytes:.0f} MB")
-    print(f"ratio: {theirs / ours:.1f}")
-    return theirs / ours >= TRAINING_TARGET and our_megabytes < 4000
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/release/sketchwarp")
-    jobs = parser.add_subparsers(required=True)
-    detect = jobs.add_parser("detect")
-    detect.set_defaults(job=compare_detection)
-    detect.add_argument("photos", type=Path, nargs="+")
-    detect.add_argument("--models", nargs="+", default=["frontalface_default", "frontalface_alt"])
-    detect.add_argument("--scales", type=float, nargs="+", default=[1.1, 1.25])
-    detect.add_argument("--isa", default="avx512")
-    detect.add_argument("--repeat", type=int, default=2)
-    memory = jobs.add_parser("memory")
-    memory.set_defaults(job=measure_memory)
-    memory.add_argument("photo", type=Path)
-    train = jobs.add_parser("train")
-    train.set_defaults(job=compare_training)
-    train.add_argument("faces", type=Path)
-    train.add_argument("others", type=Path)
-    train.add_argument("--traincascade", default="opencv_traincascade")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        return 0 if options.job(options, Path(folder)) else 1
+    report("opencv_traincascade", f"{stumps} stumps, {theirs.result[0]:.0f} MB")
+    report_speed_up("training", ours.seconds, theirs.seconds, TRAINING_TARGET)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    cv2.setNumThreads(1)
+    os.environ["OPENCV_FOR_THREADS_NUM"] = os.environ["OMP_NUM_THREADS"] = "1"
+    parser = command_line(__doc__)
+    parser.add_argument("--photos", type=Path, nargs="+")
+    parser.add_argument("--models", nargs="+", default=["frontalface_default", "frontalface_alt"])
+    parser.add_argument("--scales", type=float, nargs="+", default=[1.1, 1.25])
+    parser.add_argument("--isa", default="avx512")
+    parser.add_argument("--repeat", type=int, default=2)
+    parser.add_argument("--strips", type=Path, nargs=2, metavar=("FACES", "OTHERS"))
+    parser.add_argument("--traincascade", default="opencv_traincascade")
+    main(parser, detect, memory, train)

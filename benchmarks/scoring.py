@@ -5,19 +5,13 @@
     python benchmarks/scoring.py auc
 
 sketchwarp is timed as a whole process. A peer is timed after its import, and scikit-learn on arrays in memory.
-The exit status is 1 if a value differs or sketchwarp is not twice as fast.
 """
 
-import argparse
 import contextlib
-import csv
 import importlib
 import io
 import json
 import os
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,8 +19,8 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+from runner import Options, best_of, command_line, main, report, report_speed_up, rows, run
 
-ROOT = Path(__file__).resolve().parents[1]
 TARGET = 2.0
 TOLERANCE = 1e-9
 SIZES = ["_small", "_medium", "_large"]
@@ -34,10 +28,8 @@ COCO_FIGURES = [f"coco_ap{end}" for end in ["", "50", "75", *SIZES]] + [
     f"coco_ar{end}" for end in ["1", "10", "", *SIZES]
 ]
 
-Job = Callable[[], list[float]]
 
-
-def write_detections(truth: Path, results: Path, options: argparse.Namespace) -> None:
+def write_detections(truth: Path, results: Path, options: Options) -> None:
     """Of the results, a fifth or more are true boxes with noise, and the rest lie anywhere."""
     rng = np.random.default_rng(1)
 
@@ -47,12 +39,12 @@ def write_detections(truth: Path, results: Path, options: argparse.Namespace) ->
         labels = (options.classes * rng.random(count) ** 3).astype(int) + 1
         return np.column_stack([rng.integers(1, options.images + 1, count), labels, boxes])
 
-    true_rows = scatter(options.truths)
-    near = true_rows[rng.integers(0, options.truths, max(options.boxes // 5, min(options.truths, options.boxes)))]
+    truths = scatter(options.truths)
+    near = truths[rng.integers(0, options.truths, max(options.boxes // 5, min(options.truths, options.boxes)))]
     near[:, 2:] = np.abs(near[:, 2:] + rng.normal(0, 0.08, (len(near), 4)) * near[:, [4, 5, 4, 5]])
-    rows = np.vstack([near, scatter(options.boxes - len(near))])
-    scores = rng.random(len(rows)) ** np.where(np.arange(len(rows)) < len(near), 1, 6)
-    rows = np.column_stack([rows.round(2), scores.round(5)])[np.argsort(rows[:, 0], kind="stable")]
+    found = np.vstack([near, scatter(options.boxes - len(near))])
+    scores = rng.random(len(found)) ** np.where(np.arange(len(found)) < len(near), 1, 6)
+    found = np.column_stack([found.round(2), scores.round(5)])[np.argsort(found[:, 0], kind="stable")]
 
     def entry(row: list[float]) -> dict[str, Any]:
         return {"image_id": int(row[0]), "category_id": int(row[1]), "bbox": row[2:6]}
@@ -65,17 +57,11 @@ def write_detections(truth: Path, results: Path, options: argparse.Namespace) ->
         "categories": [{"id": i + 1, "name": f"class {i + 1}"} for i in range(options.classes)],
         "annotations": [
             entry(row) | {"id": i + 1, "area": round(0.7 * row[4] * row[5], 2), "iscrowd": int(i % 100 == 0)}
-            for i, row in enumerate(true_rows.round(2).tolist())
+            for i, row in enumerate(truths.round(2).tolist())
         ],
     }
     truth.write_text(json.dumps(data_set))
-    results.write_text(json.dumps([entry(row) | {"score": row[6]} for row in rows.tolist()]))
-
-
-def run_sketchwarp(program: Path, arguments: list[str], names: list[str]) -> list[float]:
-    output = subprocess.run([str(program), "score", *arguments], check=True, capture_output=True, text=True).stdout
-    values = {row["metric"]: row["value"] for row in csv.DictReader(io.StringIO(output))}
-    return [-1 if values[name] == "undefined" else float(values[name]) for name in names]
+    results.write_text(json.dumps([entry(row) | {"score": row[6]} for row in found.tolist()]))
 
 
 def run_coco_peer(peer: ModuleType, truth: Path, results: Path) -> list[float]:
@@ -90,79 +76,46 @@ def run_coco_peer(peer: ModuleType, truth: Path, results: Path) -> list[float]:
     return list(evaluation.stats[: len(COCO_FIGURES)])
 
 
-def detection_jobs(options: argparse.Namespace) -> dict[str, Job]:
-    shape = f"{options.images}-{options.classes}-{options.truths}-{options.boxes}"
-    truth, results = options.folder / f"truth-{shape}.json", options.folder / f"results-{shape}.json"
-    if not results.exists():
-        write_detections(truth, results, options)
+def compare(
+    options: Options, arguments: list[object], metrics: list[str], peers: dict[str, Callable[[], list[float]]]
+) -> None:
+    ours = best_of(options.repeats, run, options.program, "score", *arguments)
+    printed = {row["metric"]: row["value"] for row in rows(ours.result)}
+    values = [-1 if printed[name] == "undefined" else float(printed[name]) for name in metrics]
+    report("sketchwarp", f"{ours.seconds:.3f} s, {metrics[0]} {values[0]:.6f}")
+    for name, peer in peers.items():
+        theirs = best_of(options.repeats, peer)
+        report_speed_up(f"against {name}", ours.seconds, theirs.seconds, TARGET)
+        difference = max(abs(a - b) for a, b in zip(values, theirs.result, strict=True))
+        report(f"values of {name}", f"within {difference:.1e}", f"{TOLERANCE:g}", difference <= TOLERANCE)
+
+
+def detections(options: Options) -> None:
+    truth, results = options.scratch / "truth.json", options.scratch / "results.json"
+    write_detections(truth, results, options)
     os.environ["RAYON_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(options.threads)
-    arguments = ["detections", str(truth), str(results), "--threads", str(options.threads)]
-    jobs: dict[str, Job] = {"sketchwarp": partial(run_sketchwarp, options.program, arguments, COCO_FIGURES)}
+    peers: dict[str, Callable[[], list[float]]] = {}
     for name in options.peers:
-        peer = importlib.import_module("pycocotools.cocoeval" if name == "pycocotools" else name)
-        jobs[name] = partial(run_coco_peer, peer, truth, results)
-    return jobs
+        module = importlib.import_module("pycocotools.cocoeval" if name == "pycocotools" else name)
+        peers[name] = partial(run_coco_peer, module, truth, results)
+    compare(options, ["detections", truth, results, "--threads", options.threads], COCO_FIGURES, peers)
 
 
-def auc_jobs(options: argparse.Namespace) -> dict[str, Job]:
+def auc(options: Options) -> None:
     rng = np.random.default_rng(1)
     labels = (rng.random(options.scores) < 0.3).astype(int)
     scores = rng.normal(labels, 1).round(9)
-    path = options.folder / f"scores-{options.scores}.csv"
-    if not path.exists():
-        path.write_text("true,score\n" + "".join(map("{},{}\n".format, labels.tolist(), scores.tolist())))
+    path = options.scratch / "scores.csv"
+    path.write_text("true,score\n" + "".join(map("{},{}\n".format, labels.tolist(), scores.tolist())))
     roc_auc_score = importlib.import_module("sklearn.metrics").roc_auc_score
-    return {
-        "sketchwarp": partial(run_sketchwarp, options.program, ["labels", str(path)], ["auc"]),
-        "scikit-learn": lambda: [roc_auc_score(labels, scores)],
-    }
-
-
-def best_run(job: Job, repeats: int) -> tuple[float, list[float]]:
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        values = job()
-        runs.append((time.perf_counter() - start, values))
-    return min(runs)
-
-
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("job", choices=["detections", "auc"])
-    parser.add_argument("--program", type=Path, default=ROOT / "build/release/sketchwarp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/scoring", help="keeps the generated files")
-    parser.add_argument(
-        "--peers", nargs="*", default=["hotcoco"], choices=["hotcoco", "faster_coco_eval", "pycocotools"]
-    )
-    counts = {
-        "threads": 1,
-        "repeats": 3,
-        "images": 5000,
-        "classes": 80,
-        "truths": 37_000,
-        "boxes": 500_000,
-        "scores": 10**7,
-    }
-    for name, default in counts.items():
-        parser.add_argument(f"--{name}", type=int, default=default, help=f"default {default}")
-    return parser.parse_args()
-
-
-def main() -> int:
-    options = parse_options()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    jobs = detection_jobs(options) if options.job == "detections" else auc_jobs(options)
-    our_seconds, our_values = best_run(jobs.pop("sketchwarp"), options.repeats)
-    print(f"sketchwarp: {our_seconds:.3f} s, first value {our_values[0]:.6f}")
-    passed = True
-    for name, job in jobs.items():
-        seconds, values = best_run(job, options.repeats)
-        difference = max(abs(ours - theirs) for ours, theirs in zip(our_values, values, strict=True))
-        print(f"{name}: {seconds:.3f} s, {seconds / our_seconds:.1f} times as long, values within {difference:.1e}")
-        passed = passed and difference <= TOLERANCE and seconds >= TARGET * our_seconds
-    return 0 if passed else 1
+    compare(options, ["labels", path], ["auc"], {"scikit-learn": lambda: [roc_auc_score(labels, scores)]})
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = command_line(__doc__)
+    peer_names = ["hotcoco", "faster_coco_eval", "pycocotools"]
+    parser.add_argument("--peers", nargs="*", default=["hotcoco"], choices=peer_names)
+    counts = dict(threads=1, repeats=3, images=5000, classes=80, truths=37_000, boxes=500_000, scores=10**7)
+    for option, default in counts.items():
+        parser.add_argument(f"--{option}", type=int, default=default, help=f"default {default}")
+    main(parser, detections, auc)
