@@ -27,6 +27,12 @@ bool is_labelled(const Dataset& data) {
     return !data.empty() && std::ranges::none_of(data.labels(), &std::string::empty);
 }
 
+std::size_t count_unpredictable(const DatasetPair& data) {
+    const std::set<std::string_view> known(data.references.labels().begin(), data.references.labels().end());
+    return std::ranges::count_if(data.queries.labels(),
+                                 [&](const std::string& label) { return !label.empty() && !known.contains(label); });
+}
+
 /// Empty if the point's `dataset` can be read.
 std::string fault_of_ucr_set(Point& point, Context& context) {
     try {
@@ -34,7 +40,9 @@ std::string fault_of_ucr_set(Point& point, Context& context) {
     } catch (const Error& error) {
         return error.what();
     }
-    return shape_of_files(point, context).fault;
+    const DataShape& shape = shape_of_files(point, context);
+    if (2 * shape.unpredictable_queries <= shape.queries) return shape.fault;
+    return "most of its test labels are not among its training labels, as in a regression";
 }
 
 }  // namespace
@@ -73,7 +81,8 @@ const DataShape& shape_of_files(const Point& point, Context& context) {
                     .queries = data.queries.size(),
                     .dimensions = data.references.dimensions(),
                     .references_have_labels = is_labelled(data.references),
-                    .queries_have_labels = is_labelled(data.queries)};
+                    .queries_have_labels = is_labelled(data.queries),
+                    .unpredictable_queries = count_unpredictable(data)};
         } catch (const Error& error) {
             return {.fault = error.what()};
         }

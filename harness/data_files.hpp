@@ -25,6 +25,8 @@ struct DataShape {
     std::size_t dimensions = 0;
     bool references_have_labels = false;
     bool queries_have_labels = false;
+    /// Those with a label that no reference has.
+    std::size_t unpredictable_queries = 0;
 };
 
 /// The files are read only the first time that they are asked for with these options.

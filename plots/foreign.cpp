@@ -12,7 +12,8 @@ namespace sketchwarp::plots {
 namespace {
 
 /// `exact` is the measure's value for a kernel that is not approximate.
-std::vector<Figure> quality_against_time(const MeasuredSweep& sweep, const std::string& measure, double exact) {
+std::vector<Figure> quality_against_time(const MeasuredSweep& sweep, const std::string& data_set,
+                                         const std::string& measure, double exact) {
     Names along = sweep.varies("parameter") ? Names{"parameter"} : sweep.varied_numbers();
     along.resize(std::min<std::size_t>(along.size(), 1));
     LineChart chart{{sweep.label("seconds"), true}, {.label = sweep.label(measure), .min = 0}};
@@ -20,14 +21,17 @@ std::vector<Figure> quality_against_time(const MeasuredSweep& sweep, const std::
         Curve& curve = chart.curves.emplace_back(curve_through(sweep, *group.samples.front(), along));
         for (const Sample* sample : group.samples) {
             const bool is_exact = std::isnan(sample->number(measure));
-            curve.marks.push_back({.x = sample->number("seconds"),
-                                   .y = is_exact ? exact : sample->number(measure),
-                                   .note = along.empty() || is_exact ? "" : sample->text(along.front())});
+            Mark mark{sample->number("seconds"), is_exact ? exact : sample->number(measure)};
+            // Marks at one height lie too close for a note each.
+            const bool is_level = !curve.marks.empty() && std::abs(curve.marks.back().y - mark.y) < 0.01;
+            if (!along.empty() && !is_exact && !is_level) mark.note = sample->text(along.front());
+            curve.marks.push_back(std::move(mark));
         }
     }
-    const std::string label = sweep.label(measure);
     return spread_curves(
-        {sweep.file_name(measure + " time"), label.substr(0, label.find(" (")) + " against time", std::move(chart),
+        {sweep.file_name(fmt::format("{} time {}", measure, data_set)),
+         fmt::format("{} against time{}{}", sweep.label(measure), data_set.empty() ? "" : ": ", data_set),
+         std::move(chart),
          along.empty() ? ""
                        : fmt::format("An approximate kernel's marks show the {}.", subject_of(sweep, along.front()))});
 }
@@ -51,8 +55,13 @@ void present_failures(const MeasuredSweep& sweep, Page& page) {
 
 void present_approximation(const MeasuredSweep& sweep, Page& page) {
     if (!sweep.has("recall")) return;
-    page.add(quality_against_time(sweep, "recall", 1));
-    page.add(quality_against_time(sweep, "relative_error", 0));
+    constexpr std::size_t most_data_sets = 12;
+    std::vector<Group> sets = results::group_by({"dataset", "references"}, results::addresses(sweep.samples));
+    sets.resize(std::min(sets.size(), most_data_sets));
+    for (const Group& set : sets) {
+        page.add(quality_against_time(sweep.subset(set.samples), set.name, "recall", 1));
+        page.add(quality_against_time(sweep.subset(set.samples), set.name, "relative_error", 0));
+    }
 }
 
 TextTable provenance_table(const std::vector<MeasuredSweep>& sweeps) {

@@ -190,7 +190,10 @@ void add_accuracy(const MeasuredSweep& sweep, Page& page) {
         }
     }
     const bool has_trade_off = varies_any(sweep, {"features", "window", "measure", "cost", "N", "length", "m", "n"});
-    if (is_telling && has_trade_off) page.add(accuracy_against_time(sweep));
+    // Over several data sets or resamples, the summary says it better.
+    if (is_telling && has_trade_off && !varies_any(sweep, {"resample", "references"}) &&
+        (!sweep.varies("dataset") || sweep.samples.size() <= palette_size))
+        page.add(accuracy_against_time(sweep));
     for (const Sample& sample : answers.samples) {
         if (!sample.details.empty()) add_votes(answers, sample, page);
     }

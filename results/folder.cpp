@@ -151,6 +151,8 @@ void keep_current_rows(const fs::path& folder, const StoredLog& results, const P
             ++leaving["that the config no longer asks for"];
         } else if (row.text("point_checksum") != found->second->place.text("point_checksum")) {
             ++leaving["from other data, code or timing settings"];
+        } else if (row.has("failure")) {
+            ++leaving["that failed, to be tried again"];
         } else {
             current.push_back(brought_up_to_date(row, *found->second));
         }

@@ -3,9 +3,7 @@
 import functools
 import heapq
 import inspect
-import marshal
 import math
-import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
@@ -15,13 +13,14 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arguments import Floats, Integers
 from ._data import Dataset
+from ._fingerprint import fingerprint
 from ._native import Error, UsageError
 
 RadiusOf: TypeAlias = Callable[[int], int | None]
 
 
 class Searcher(Protocol):
-    """Is built once and then searched. `build` may also name `radius`, `cost`, `measure`, `threads` and `parameter`."""
+    """Is built once and then searched. `build` may also name settings, such as `radius` and `cost`."""
 
     def build(self, references: list[Floats]) -> object: ...
 
@@ -29,25 +28,10 @@ class Searcher(Protocol):
         """The distances and the indices, each with a row of k for each query, nearest first."""
 
 
-def _source_of(thing: Any) -> bytes:
-    """The whole file or notebook cell that defines it, since what it calls is likely to be there too."""
-    if isinstance(thing, functools.partial):
-        return _source_of(thing.func) + repr((thing.args, thing.keywords)).encode()
-    definition = thing.build if hasattr(thing, "build") else thing if inspect.isroutine(thing) else thing.__call__
-    definition = inspect.unwrap(definition)
-    name = getattr(definition, "__qualname__", "").encode()
-    if not hasattr(definition, "__code__"):
-        return name
-    try:
-        lines, position = inspect.findsource(definition)
-        return name + f"{position}{''.join(lines)}".encode()
-    except OSError:
-        return marshal.dumps(definition.__code__, 2)
-
-
 def _keywords_of(function: Callable[..., Any]) -> set[str]:
+    """Without those to which a partial has given values of its own."""
     try:
-        return set(inspect.signature(function).parameters)
+        return set(inspect.signature(function).parameters) - set(getattr(function, "keywords", ()))
     except ValueError:  # Compiled functions may have no signature.
         return set()
 
@@ -102,7 +86,7 @@ class Contender:
         self.approximate = bool(getattr(thing, "approximate", False))
         self.takes_parameter = "parameter" in self._keywords
         self.version = str(getattr(thing, "version", ""))
-        self.checksum = f"crc{zlib.crc32(_source_of(thing) + f'{self.version} {self.approximate}'.encode()):08x}"
+        self.checksum = fingerprint([thing, self.version, self.approximate])
 
     def __call__(
         self,
@@ -134,8 +118,11 @@ class Contender:
         self, references: Sequence[Floats], queries: Sequence[Floats], settings: dict[str, Any], radius_of: RadiusOf
     ) -> tuple[Any, dict[str, Any]]:
         """What is built and searched, and the settings that it names."""
-        if radius_of(1) is not None and "radius" not in self._keywords:
-            raise Error("it has no argument `radius`, so it cannot keep to a window")
+        if radius_of(1) is not None and not self._keywords & {"radius", "radius_of"}:
+            raise Error("it has no free argument `radius`, so it cannot keep to a window")
+        if settings.get("parameter", 0.5).is_integer():
+            settings["parameter"] = int(settings["parameter"])
+        settings["radius_of"] = functools.cache(lambda m, n: radius_of(max(m, n)))
         settings = {name: value for name, value in settings.items() if name in self._keywords}
         if not self._is_searcher:
             return _PairSearcher(self._thing, radius_of, self._keywords), settings
@@ -143,6 +130,6 @@ class Contender:
             shortest = max(min(map(len, references)), min(map(len, queries)))
             radius = radius_of(max(map(len, [*references, *queries])))
             if radius is not None and radius_of(shortest) != min(radius, shortest):
-                raise Error("a window in percent gives these pairs different radii, and `build` takes only one")
+                raise Error("a window in percent gives these pairs different radii, so `build` needs `radius_of`")
             settings["radius"] = radius
         return self._thing, settings

@@ -27,11 +27,11 @@ def _toml(value: Any) -> str:
 
 
 def _typed(texts: list[str]) -> list[Any]:
-    """A column as whole numbers, or else as floats, or else as text, with None for an empty cell."""
-    for kind in (int, float):
+    """A column in the first type that fits it all, or else as text, with None for an empty cell."""
+    for kind in (int, float, {"true": True, "false": False}.__getitem__):
         try:
             return [kind(text) if text else None for text in texts]
-        except ValueError:
+        except (ValueError, KeyError):
             continue
     return [text or None for text in texts]
 
@@ -62,4 +62,5 @@ def run(
     }
     settings = [f"{key}={_toml(value)}" for key, value in (overrides or {}).items()]
     columns = _native.run(configs, settings, data, output, foreign, lambda note: print(note, file=sys.stderr))
+    columns.setdefault("failure", [""] * len(columns["point"]))
     return [dict(zip(columns, values, strict=True)) for values in zip(*map(_typed, columns.values()), strict=True)]

@@ -2,13 +2,16 @@
 
 import heapq
 import math
+from collections.abc import Callable
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ._arguments import Floats, Integers
 from ._native import Error
+
+RadiusOf: TypeAlias = Callable[[int, int], int | None]
 
 
 def _version(package: str) -> str:
@@ -37,11 +40,12 @@ class Dtaidistance:
     def __init__(self) -> None:
         self.version = _version("dtaidistance")
 
-    def build(self, references: list[Floats], measure: str, cost: str, radius: int | None) -> None:
+    def build(self, references: list[Floats], measure: str, cost: str, radius_of: RadiusOf) -> None:
         _require(measure, cost, ["dtw"], ["squared", "euclidean"])
         self._references = references
         self._power = 2 if cost == "squared" else 1
-        self._window = 0 if radius is None else radius + 1
+        self._radius_of = radius_of
+        self._lengths = {len(series) for series in references}
         self._cost = "squared euclidean" if cost == "squared" else "euclidean"
 
     def search(self, queries: list[Floats], k: int) -> tuple[Floats, Integers]:
@@ -52,11 +56,12 @@ class Dtaidistance:
         from dtaidistance import dtw_cc
 
         distance = dtw_cc.distance if query.ndim == 1 else dtw_cc.distance_ndim
-        is_bounded = query.ndim == 1 and self._window > 0
-        options = {"window": self._window, "inner_dist": self._cost}
+        radii = {length: self._radius_of(len(query), length) for length in self._lengths}
+        by_length = {n: {"window": 0 if r is None else r + 1, "inner_dist": self._cost} for n, r in radii.items()}
+        is_bounded = query.ndim == 1 and None not in radii.values()
         heap = [(-math.inf, 0)] * k
         for index, reference in enumerate(self._references):
-            cutoff = -heap[0][0]
+            cutoff, options = -heap[0][0], by_length[len(reference)]
             if not is_bounded or dtw_cc.lb_keogh(query, reference, **options) <= cutoff:
                 found = distance(query, reference, max_dist=0 if cutoff == math.inf else cutoff, **options)
                 heapq.heappushpop(heap, (-found, -index))
@@ -101,17 +106,20 @@ class Tslearn:
     def __init__(self) -> None:
         self.version = _version("tslearn")
 
-    def build(self, references: list[Floats], measure: str, cost: str, radius: int | None) -> None:
+    def build(self, references: list[Floats], measure: str, cost: str, radius_of: RadiusOf) -> None:
         _require(measure, cost, ["dtw"], ["squared"])
         self._references = [series.reshape(len(series), -1) for series in references]
-        self._radius = radius
+        self._radius_of = radius_of
 
     def search(self, queries: list[Floats], k: int) -> tuple[Floats, Integers]:
         from tslearn.metrics._dtw import GLOBAL_CONSTRAINT_CODE, _njit_dtw
 
-        band = GLOBAL_CONSTRAINT_CODE[None if self._radius is None else "sakoe_chiba"], self._radius, None
-        queries = [series.reshape(len(series), -1) for series in queries]
-        return _nearest(np.square([[_njit_dtw(q, r, *band) for r in self._references] for q in queries]), k)
+        code = GLOBAL_CONSTRAINT_CODE[None if self._radius_of(1, 1) is None else "sakoe_chiba"]
+        distances = [
+            [_njit_dtw(query, other, code, self._radius_of(len(query), len(other)), None) for other in self._references]
+            for query in (series.reshape(len(series), -1) for series in queries)
+        ]
+        return _nearest(np.square(distances), k)
 
 
 def installed() -> dict[str, Any]:

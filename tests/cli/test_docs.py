@@ -17,8 +17,9 @@ def script_of(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name)
 def test_the_examples_run(page, program, root, tmp_path):
-    for folder in ("experiments", "examples"):
-        (tmp_path / folder).symlink_to(root / folder)
+    (tmp_path / "experiments").symlink_to(root / "experiments")
+    if "examples/plugin" in script_of(page):
+        (tmp_path / "examples").symlink_to(root / "examples")
     variables = os.environ | {"PATH": f"{Path(program.path).parent}:{os.environ['PATH']}", "SKETCHWARP_DATA": ""}
     command = ["bash", "-eu", "-c", script_of(page)]
     result = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)

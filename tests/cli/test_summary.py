@@ -228,3 +228,13 @@ def test_the_archives_learned_windows_and_error_rates(program, real_data, tmp_pa
         euclidean, learned, window, full = published[row["dataset"]]
         assert f"{float(row['error_rate']):.4f}" == {"0": euclidean, "learned": learned, "none": full}[row["window"]]
         assert row["learned_window"] == (f"{window}%" if row["window"] == "learned" else "")
+
+
+def test_a_regression_set_is_no_part_of_all(program, tmp_path):
+    for name, labels in {"Classes": ["12", "21"], "Targets": ["12", "34"]}.items():
+        (tmp_path / name).mkdir()
+        for split, own in zip(("TRAIN", "TEST"), labels, strict=True):
+            (tmp_path / name / f"{name}_{split}.tsv").write_text("".join(f"{label}\t0.5\t1.5\n" for label in own))
+    result = program.run("run", "ucr-summary", "--dry-run", "--data", tmp_path)
+    assert "Classes" in result.stdout and "Targets" not in result.stdout
+    assert "Targets is left out: most of its test labels" in result.stderr

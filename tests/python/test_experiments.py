@@ -50,7 +50,7 @@ def test_functions_objects_and_plug_ins_run_side_by_side(run, dimensions):
     kernels = {"plain": plain, "abandoning": abandoning, "brute": Brute(), "c": EXAMPLE}
     rows = run(kernels, window="20%", dimensions=dimensions)
     assert list(rows) == ["auto", *kernels]
-    assert all(row["seconds"] > 0 and "failure" not in row for row in rows.values())
+    assert all(row["seconds"] > 0 and row["failure"] is None for row in rows.values())
 
 
 def test_pandas_takes_the_rows(run):
@@ -73,7 +73,7 @@ def test_a_failure_is_in_its_own_rows(run):
         "a wrong answer": lambda a, b, radius: plain(a, b, radius) ** 0.5,
         "ZeroDivisionError": lambda a, b, radius: 1 / 0,
         "gave nan": lambda a, b, radius: math.nan,
-        "no argument `radius`": lambda a, b: plain(a, b),
+        "no free argument `radius`": lambda a, b: plain(a, b),
         "distances and then whole indices": Swapped(),
         "twice": Repeating(),
     }
@@ -99,11 +99,46 @@ def test_an_approximate_function_gets_its_parameter_and_its_recall(run):
     assert run({"narrow": narrow}, "wide", parameter=10)["narrow"]["recall"] == 1
 
 
-def test_a_kernel_is_measured_again_when_it_changes(run):
-    before = run({"mine": plain})
-    assert run({"mine": plain}) == before
-    after = run({"mine": functools.partial(plain, radius=20)})
+class Scaled(Brute):
+    def __init__(self, scale):
+        self.scale = scale
+
+
+def capturing(value):
+    return lambda a, b: plain(a, b, value)
+
+
+def calling_a_helper(value):
+    scope = {"plain": plain}
+    exec(f"def helper(a, b): return plain(a, b, {value})\ndef kernel(a, b): return helper(a, b)", scope)
+    return scope["kernel"]
+
+
+@pytest.mark.parametrize("make", [Scaled, capturing, calling_a_helper, lambda r: functools.partial(plain, radius=r)])
+def test_a_kernel_is_measured_again_only_when_it_changes(run, make):
+    kernel = make(20)
+    before = run({"mine": kernel})
+    assert before["mine"]["failure"] is None
+    assert run({"mine": kernel}) == run({"mine": make(20)}) == before
+    after = run({"mine": make(21)})
     assert after["auto"] == before["auto"] and after["mine"]["plugin_checksum"] != before["mine"]["plugin_checksum"]
+
+
+def test_a_failed_point_is_tried_again(run, tmp_path):
+    def needy(a, b):
+        Path(tmp_path, "needed").read_text()
+        return plain(a, b)
+
+    assert "FileNotFoundError" in run({"mine": needy})["mine"]["failure"]
+    (tmp_path / "needed").touch()
+    assert run({"mine": needy})["mine"]["failure"] is None
+
+
+@pytest.mark.parametrize("name", ["dtaidistance", "tslearn"])
+def test_peers_keep_to_a_percentage_between_unequal_lengths(run, tmp_path, name):
+    pytest.importorskip(name)
+    (tmp_path / "test.toml").write_text("workload = 'sketches'\ncost = 'squared'\nwindow = '10%'")
+    assert run({name: sw.peers.installed()[name]})[name]["failure"] is None
 
 
 def test_what_is_no_kernel_is_refused(run):
