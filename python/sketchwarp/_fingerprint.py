@@ -90,7 +90,7 @@ def _contents_of(thing: Any) -> list[Any]:
         and not (inspect.isclass(thing) or inspect.ismodule(thing))
     ):
         return [type(thing), _settings_of(thing)]
-    module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None) or "builtins"
+    module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", "builtins") or "__main__"
     if _is_installed(module) or inspect.ismodule(thing):
         package = sys.modules.get(module.partition(".")[0])
         return [module, getattr(thing, "__qualname__", None), str(getattr(package, "__version__", ""))]
