@@ -12,7 +12,7 @@ namespace {
 std::string measures_help() {
     std::string help = "One of";
     for (const std::string_view name : ElasticMeasure::names())
-        help += fmt::format(" {},", ElasticMeasure::parse(name).text());
+        help += fmt::format(" {},", ElasticMeasure::usage(name));
     return help + " where a number may be changed or left out (default: dtw)";
 }
 
@@ -57,10 +57,7 @@ void declare_dtw_options(Arguments& arguments, Options& options) {
     arguments.value("--threads", options.threads, "How many threads (default: one a core)").shown_as("N");
 }
 
-std::string describe_measure(const Options& options) {
-    const std::string cost = fmt::format("cost {}", name_of(options.cost.value()));
-    return options.measure.is_dtw() ? cost : fmt::format("measure {}, {}", options.measure.text(), cost);
-}
+std::string describe_measure(const Options& options) { return Distance::of(options).text(); }
 
 std::string describe(const Options& options) {
     if (options.own_kernel) {

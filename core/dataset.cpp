@@ -46,4 +46,10 @@ std::span<const std::uint8_t> Dataset::stroke_starts(std::size_t index) const {
     return std::span(stroke_starts_).subspan(starts_[index], length(index));
 }
 
+std::vector<Series> views_of(const Dataset& data) {
+    std::vector<Series> views(data.size());
+    for (std::size_t index = 0; index < views.size(); ++index) views[index] = data[index];
+    return views;
+}
+
 }  // namespace sketchwarp

@@ -1,19 +1,14 @@
-// Measures as users name them, and the defaults of a distance.
-#include <array>
+// Measures as users name them.
+#include <cctype>
 #include <cmath>
-#include <span>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "elastic/descriptions.hpp"
 #include "elastic/rules.hpp"
 
 namespace sketchwarp {
 namespace {
-
-struct RuleDescription {
-    RuleTraits traits;
-    std::span<const RuleParameter> parameters;
-};
 
 template <class Rule>
 constexpr RuleDescription describe_rule() {
@@ -37,34 +32,68 @@ std::string_view take_until_colon(std::string_view& text) {
     return trim(part);
 }
 
-double parse_parameter(std::string_view text, const RuleParameter& parameter, std::string_view measure) {
-    const std::optional<double> value = parse_double(text);
-    if (!value || !std::isfinite(*value) || (parameter.is_cost && *value < 0)) {
-        fail<UsageError>("the {} of {} must be a finite number{}, not '{}'", parameter.name, measure,
-                         parameter.is_cost ? ", 0 or more" : "", text);
+double parse_parameter(std::string_view text, const RuleParameter& parameter, const RuleTraits& traits) {
+    const double value = parse_double(text).value_or(NAN);
+    const bool is_signed = parameter.unit == RuleParameter::Unit::value;
+    // A soft rule divides by its parameter.
+    const bool is_positive = traits.total == Total::soft;
+    if (!std::isfinite(value) || (!is_signed && value < 0) || (is_positive && !std::isnormal(value))) {
+        fail<UsageError>("the {} of {} must be a finite number{}, not '{}'", parameter.name, traits.name,
+                         is_signed     ? ""
+                         : is_positive ? " above 0"
+                                       : ", 0 or more",
+                         text);
     }
-    return *value + 0.0;  // The sum turns -0 into 0.
+    return value + 0.0;  // The sum turns -0 into 0.
 }
 
 }  // namespace
 
+std::span<const RuleDescription> rule_descriptions() { return known_rules; }
+
+const RuleTraits& traits_of(const ElasticMeasure& measure) { return known_rules[measure.rule()].traits; }
+
+PartialMeasure::PartialMeasure(std::string_view text)
+    : rule(find_name("measure", take_until_colon(text), ElasticMeasure::names())) {
+    for (const RuleParameter& parameter : description().parameters) {
+        if (text.empty()) return;
+        text.remove_prefix(1);
+        given.push_back(parse_parameter(take_until_colon(text), parameter, description().traits));
+    }
+    if (!text.empty()) fail<UsageError>("the measure {} has no use for '{}'", description().traits.name, text);
+}
+
 std::vector<std::string_view> ElasticMeasure::names() {
-    std::vector<std::string_view> all(known_rules.size());
-    std::ranges::transform(known_rules, all.begin(), [](const RuleDescription& rule) { return rule.traits.name; });
+    std::vector<std::string_view> all;
+    for (const RuleDescription& rule : known_rules) {
+        if (!rule.traits.name.empty()) all.push_back(rule.traits.name);
+    }
     return all;
 }
 
-ElasticMeasure ElasticMeasure::parse(std::string_view text) {
-    ElasticMeasure measure;
-    measure.rule_ = find_name("measure", take_until_colon(text), names());
-    for (std::size_t position = 0; const RuleParameter& parameter : known_rules[measure.rule_].parameters) {
-        double& value = measure.parameters_[position++];
-        value = parameter.usual;
-        if (text.empty()) continue;
-        text.remove_prefix(1);
-        value = parse_parameter(take_until_colon(text), parameter, measure.name());
+std::string ElasticMeasure::usage(std::string_view name) {
+    const RuleDescription& rule = PartialMeasure(name).description();
+    std::string text(rule.traits.name);
+    for (const RuleParameter& parameter : rule.parameters) {
+        std::string word(parameter.name);
+        for (char& letter : word) letter = static_cast<char>(std::toupper(letter));
+        text += parameter.usual ? fmt::format(":{}", *parameter.usual) : ':' + word;
     }
-    if (!text.empty()) fail<UsageError>("the measure {} has no use for '{}'", measure.name(), text);
+    return text;
+}
+
+ElasticMeasure ElasticMeasure::parse(std::string_view text) {
+    const PartialMeasure partial(text);
+    ElasticMeasure measure;
+    measure.rule_ = partial.rule;
+    for (std::size_t position = 0; const RuleParameter& parameter : partial.description().parameters) {
+        const std::optional<double> value = position < partial.given.size() ? partial.given[position] : parameter.usual;
+        if (!value) {
+            fail<UsageError>("{0} needs its {1}, as in {0}:0.25; a quarter of the data's standard deviation is usual",
+                             measure.name(), parameter.name);
+        }
+        measure.parameters_[position++] = *value;
+    }
     return measure;
 }
 
@@ -75,25 +104,6 @@ std::string ElasticMeasure::text() const {
     for (const double value : std::span(parameters_).first(known_rules[rule_].parameters.size()))
         text += fmt::format(":{}", value);
     return text;
-}
-
-const RuleTraits& traits_of(const ElasticMeasure& measure) { return known_rules[measure.rule()].traits; }
-
-Distance Distance::of(const Options& options, Dataset::Kind first, Dataset::Kind second) {
-    const RuleTraits& traits = traits_of(options.measure);
-    const bool sketches = first == Dataset::Kind::sketches || second == Dataset::Kind::sketches;
-    return {options.measure, options.cost.value_or(sketches ? traits.default_cost_of_sketches : traits.default_cost),
-            options.window};
-}
-
-Recurrence Recurrence::of(const Distance& distance, std::size_t dimensions) {
-    Recurrence recurrence{.rule = distance.measure.rule(), .cost = distance.cost, .dimensions = dimensions};
-    for (std::size_t position = 0; const RuleParameter& parameter : known_rules[recurrence.rule].parameters) {
-        const double unit = parameter.is_cost ? divisor(distance.cost, dimensions) : 1;
-        recurrence.parameters[position] = distance.measure.parameter(position) * unit;
-        ++position;
-    }
-    return recurrence;
 }
 
 }  // namespace sketchwarp

@@ -1,6 +1,7 @@
 // A sum that overflowed says nothing about which of two series is the nearer, so it is neither ranked nor printed.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <string_view>
 
@@ -15,6 +16,11 @@ namespace sketchwarp {
 /// be finite and yet wrong. A sum below 2^512 beats every path through such a cell, so it is right.
 constexpr double greatest_sum(Cost cost) {
     return cost == Cost::euclidean ? 0x1.fffffffffffffp511 : std::numeric_limits<double>::max();
+}
+
+/// Where a pair may have no path, infinity is taken to mean that.
+inline bool has_overflowed(double sum, const Distance& distance) {
+    return !(sum <= greatest_sum(distance.cost)) && !(distance.may_lack_path() && std::isinf(sum));
 }
 
 /// A sum above `greatest_sum`. A caller that has better names for the two series may catch it and throw another.

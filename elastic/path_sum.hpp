@@ -1,18 +1,20 @@
-// The cost of a given path. It is summed as the engines sum a path, and rounding keeps order. So the distance that they
-// compute is never above it, and equals it to the last bit if the path is the one that they took.
+// The cost of a given path. It is summed as the engines sum a path, and rounding keeps order. So the raw value that
+// they compute is never above it, and equals it to the last bit if the path is the one that they took.
 #pragma once
 
 #include <span>
 
-#include "elastic/recurrence.hpp"
+#include "elastic/scalar_rule.hpp"
 #include "sketchwarp/dtw.hpp"
 
 namespace sketchwarp {
 
-/// Returns the undivided sum, and sets the cost of each step: that of its two points, plus any price of the step.
-double sum_path(Series a, Series b, const Recurrence& recurrence, std::span<PathStep> path);
+/// Returns the raw value, and sets each step's `cost` to its undivided part of the distance, and whether it is
+/// `matched`.
+double price_path(Series a, Series b, const Recurrence& recurrence, std::span<PathStep> path);
 
-/// The sum of the straight path from corner to corner, which every band allows. O(m + n).
-double straight_path_sum(Series a, Series b, const Recurrence& recurrence);
+/// The raw value of the straight path from corner to corner, which every band allows, though no parallelogram need.
+/// O(m + n).
+double straight_path_sum(Series a, Series b, ScalarRule& rule);
 
 }  // namespace sketchwarp

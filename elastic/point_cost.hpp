@@ -19,13 +19,17 @@ struct PointCost {
 
     std::size_t dimensions() const { return FixedDimensions > 0 ? FixedDimensions : any_dimensions; }
 
-    double operator()(const double* a, const double* b) const {
-        double sum = term(a[0] - b[0]);
-        for (std::size_t d = 1; d < dimensions(); ++d) sum += term(a[d] - b[d]);
+    /// `difference(d)` gives dimension d, as a double or a vector of them.
+    [[gnu::always_inline]] auto of(const auto& difference) const {
+        auto sum = term(difference(0));
+        for (std::size_t d = 1; d < dimensions(); ++d) sum += term(difference(d));
         return finish(sum);
     }
 
-    /// A value is a double or a vector of them.
+    double operator()(const double* a, const double* b) const {
+        return of([&](std::size_t d) { return a[d] - b[d]; });
+    }
+
     template <class Value>
     static Value term(Value difference) {
         using std::abs;
@@ -36,6 +40,27 @@ struct PointCost {
     static Value finish(Value sum) {
         using std::sqrt;
         return Kind == Cost::euclidean ? sqrt(sum) : sum;
+    }
+};
+
+/// The same bits, with both the cost and the dimensions known only at run time.
+struct AnyPointCost {
+    static constexpr std::size_t fixed_dimensions = 0;
+
+    Cost kind;
+    std::size_t any_dimensions;
+
+    [[gnu::always_inline]] std::size_t dimensions() const { return any_dimensions; }
+
+    [[gnu::always_inline]] auto of(const auto& difference) const {
+        if (kind == Cost::mean_abs || (kind == Cost::euclidean && any_dimensions == 1))
+            return PointCost<Cost::mean_abs, 0>{any_dimensions}.of(difference);
+        const auto squares = PointCost<Cost::squared, 0>{any_dimensions}.of(difference);
+        return kind == Cost::squared ? squares : PointCost<Cost::euclidean, 0>::finish(squares);
+    }
+
+    double operator()(const double* a, const double* b) const {
+        return of([&](std::size_t d) { return a[d] - b[d]; });
     }
 };
 
@@ -50,12 +75,11 @@ template <Cost Kind, std::size_t Unrolled>
     }
 }
 
-/// The same for a cost that is chosen at run time.
-template <std::size_t Unrolled = 2>
+/// The same for a cost that is chosen at run time, with up to 2 dimensions fixed. In one, euclidean is mean-abs.
 [[gnu::always_inline]] inline auto with_point_cost(Cost cost, std::size_t dimensions, const auto& use) {
-    if (cost == Cost::mean_abs) return with_dimensions<Cost::mean_abs, Unrolled>(dimensions, use);
-    if (cost == Cost::squared) return with_dimensions<Cost::squared, Unrolled>(dimensions, use);
-    return with_dimensions<Cost::euclidean, Unrolled>(dimensions, use);
+    if (cost == Cost::squared) return with_dimensions<Cost::squared, 2>(dimensions, use);
+    if (cost == Cost::mean_abs || dimensions == 1) return with_dimensions<Cost::mean_abs, 2>(dimensions, use);
+    return dimensions == 2 ? use(PointCost<Cost::euclidean, 2>{}) : use(PointCost<Cost::euclidean, 0>{dimensions});
 }
 
 /// What a sum of point costs is divided by, once, to become a distance.

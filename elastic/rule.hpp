@@ -6,22 +6,22 @@
 //     diagonal = D(i-1, j-1)     up = D(i-1, j)
 //     left     = D(i, j-1)       D(i, j) = cell(diagonal, up, left, at)
 //
-// The distance is D(m, n). Tracing which of the three each cell chose gives a path, which matches points of a with
-// points of b. For a = (0, 3, 3) and b = (0, 0, 3), DTW's path is (1,1) (1,2) (2,3) (3,3), and costs 0.
+// D(0, 0) is 0, and the rest of the borders are infinite. The distance is D(m, n). Tracing which of the three each cell
+// chose gives a path, which matches points of a with points of b. For a = (0, 3, 3) and b = (0, 0, 3), DTW's path is
+// (1,1) (1,2) (2,3) (3,3), and costs 0.
 //
 // A rule says what a cell is, a region (band.hpp) which cells there are, and an engine (engines/) in what order and on
-// what hardware they are computed. A rule is a struct in rules/ that has:
+// what hardware they are computed. A rule is a struct in rules/, derived from `PlainRule`, that has:
 //
 //   traits       A RuleTraits.
-//   parameters   An array of up to two RuleParameters, if it has any, and a double member for each, in the same order.
-//   border(k)    D(k, 0) and D(0, k).
-//   cell(...)    A template, whose values are doubles in one engine and vectors in another. It may use +, and what the
-//                engine offers in `at`:
-//                  at.cost            the cost of matching point i with point j
-//                  at.least(x, y, z)  the least of three values that come of diagonal, up and left, in that order
+//   parameters   An array of RuleParameter, if it has any, and a double member for each, in the same order.
+//   cell(...)    A template, whose values are doubles, vectors of doubles, or in a filter vectors of 16 bits. It may
+//   use
+//                +, the functions below, and what `At` offers.
 //
-// A rule that needs more, such as the previous point or i - j, adds a member to `At` here and to `LanesAt` in
-// vector/cell.hpp. Rules that do not use it pay nothing for it.
+// Every engine relies on two things. Swapping the two series changes no bit of the distance. And no cell is below the
+// one that it chose, so a path that has passed the cutoff can be abandoned; a rule for which that is false has
+// `greatest_raw` return infinity.
 #pragma once
 
 #include <algorithm>
@@ -33,65 +33,130 @@
 
 namespace sketchwarp {
 
+/// What becomes of the costs along a path.
+enum class Total {
+    sum,
+    greatest,
+    /// The rule only compares each cost with its first parameter, and counts points.
+    count,
+    /// A smooth sum over all paths, which may be negative.
+    soft,
+};
+
 struct RuleTraits {
     /// For `--measure`.
     std::string_view name;
     Cost default_cost = Cost::squared;
     Cost default_cost_of_sketches = default_cost;
+    Total total = Total::sum;
 
-    // An engine that relies on one of these three asserts it, so a rule without it shows what has to be taught.
-
-    /// Swapping the two series changes no bit of the distance.
-    bool symmetric = false;
-    /// No cell is below the cell that it chose, so a path that has passed the cutoff can be abandoned.
-    bool never_falls = false;
     /// A cell is its own cost, plus the cell that it chose, plus a price that depends only on the kind of step. So an
     /// infinite cost closes a cell, and a piece of a path costs the same wherever it lies and whichever way it runs.
     bool fixed_steps = false;
-
+    /// A step that is not diagonal leaves a point unmatched, and may also run along the borders. The engines know
+    /// nothing of that: each series is given a lead point before its first, whose row and column stand for the borders.
+    bool has_gaps = false;
     /// Every series is at 0 from itself, which spares a matrix its diagonal.
     bool zero_on_itself = false;
+    /// Half of each series' value with itself is taken off.
+    bool is_divergence = false;
 
-    /// Points of up to this many dimensions get code of their own, which is faster but takes time to compile.
-    std::size_t unrolled_dimensions = 1;
+    /// For the 16-bit filter: a step adds at most this many times the rounding error of one cost. 0 rules it out.
+    double filter_errors_per_step = 0;
+    /// It compares differences with each other, so the filter must not let them wrap around.
+    bool orders_differences = false;
 };
 
 const RuleTraits& traits_of(const ElasticMeasure& measure);
 
 struct RuleParameter {
+    enum class Unit {
+        /// Of a point cost. Under mean-abs it is undivided, as the costs are.
+        cost,
+        /// Of the data. It is the lead point's coordinates, and alone may be negative.
+        value,
+        none,
+    };
+
     std::string_view name;
-    double usual = 0;
-    /// It is in the units of a point cost. So it is not negative, and under mean-abs is undivided as the costs are.
-    bool is_cost = false;
+    Unit unit = Unit::cost;
+    /// None if the user must give it.
+    std::optional<double> usual{};
+    /// What `tune` tries: this many values in geometric steps. A cost is in units of that between two points that are
+    /// one standard deviation apart in each channel.
+    double least = 0;
+    double most = 0;
+    std::size_t tries = 0;
 };
 
-/// The borders of a rule whose paths must start by matching the two first points.
-struct ClosedBorders {
-    static constexpr double border(std::size_t steps) { return steps == 0 ? 0 : infinity; }
+/// What a rule may replace.
+struct PlainRule {
+    /// D(0, 0), from the cost of the first two points.
+    template <class Value>
+    static Value origin(Value /*first_cost*/) {
+        return Value{0.0};
+    }
+
+    /// The distance, from D(m, n). It rises with it.
+    static double distance(double raw, std::size_t /*m*/, std::size_t /*n*/) { return raw; }
+    /// At least any D(m, n) whose distance is within the cutoff.
+    static double greatest_raw(double cutoff, std::size_t /*m*/, std::size_t /*n*/) { return cutoff; }
 };
 
-/// A rule for the engines that skip dead cells, which are those above the cutoff. Whatever comes of a dead cell is dead
-/// too, and nothing alive comes in from the borders.
+/// A rule with `double by_offset(std::size_t offset, std::size_t longer)` gets that number, for offset = |i - j| and
+/// longer = max(m, n), as `At::by_offset`.
 template <class Rule>
-inline constexpr bool is_prunable = Rule::traits.never_falls&& Rule::border(0) == 0 && Rule::border(1) == infinity;
-
-/// What the scalar engines tell a rule about a cell.
-struct At {
-    double cost;
-
-    /// `left` is the cell that was computed last, so it goes in last.
-    static double least(double diagonal, double up, double left) { return std::min(left, std::min(diagonal, up)); }
+concept UsesOffsets = requires {
+    &Rule::by_offset;
 };
+
+/// One coordinate of the points about a cell. Before a series' first point there is a 0.
+template <class Coordinate>
+struct Points {
+    Coordinate a;
+    Coordinate b;
+    Coordinate previous_a;
+    Coordinate previous_b;
+    /// For a rule with gaps.
+    Coordinate lead;
+};
+
+// vector/cell.hpp has these for the lanes. Apart from a soft rule's, no value is negative.
+
+inline double smaller(double x, double y) { return std::min(x, y); }
+inline double larger(double x, double y) { return std::max(x, y); }
+/// 1 if the cost is above the limit, and otherwise 0.
+inline double exceeds(double cost, double limit) { return cost > limit ? 1 : 0; }
+inline double weighted(double cost, double weight) { return cost * weight; }
+
+/// Which of a cell's neighbours is the last to be ready. It goes into the minimum last, and so waits the least.
+enum class Latest { left, up };
+
+/// What an engine tells a rule about a cell. `points(d)` gives dimension d of its Points.
+template <class Value, class PointCost, class PointsOf>
+struct At {
+    /// Of matching point i with point j.
+    Value cost;
+    Value by_offset;
+    PointCost point_cost;
+    PointsOf points;
+    Latest latest = Latest::left;
+
+    /// The cost of another difference, such as `[](auto p) { return p.a - p.previous_a; }`.
+    Value cost_of(auto difference) const {
+        return {point_cost.of([&](std::size_t d) { return difference(points(d)); })};
+    }
+
+    /// The least of three values that come of diagonal, up and left, in that order.
+    Value least(Value diagonal, Value up, Value left) const {
+        return latest == Latest::up ? smaller(up, smaller(diagonal, left)) : smaller(left, smaller(diagonal, up));
+    }
+};
+
+template <class Value, class PointCost, class PointsOf>
+At(Value, Value, PointCost, PointsOf, Latest) -> At<Value, PointCost, PointsOf>;
 
 /// The cell from which a path arrives.
 enum class From { diagonal, up, left };
-
-/// The sum of a path after one more step, into a cell of this cost.
-template <class Rule>
-double after_step(const Rule& rule, double sum, From from, double cost) {
-    static_assert(Rule::traits.fixed_steps, "it tells the rule nothing of where the step is");
-    const auto only_if = [&](From side) { return side == from ? sum : infinity; };
-    return rule.cell(only_if(From::diagonal), only_if(From::up), only_if(From::left), At{cost});
-}
 
 }  // namespace sketchwarp

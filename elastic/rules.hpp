@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <type_traits>
 #include <utility>
 
 #include "elastic/point_cost.hpp"
@@ -13,8 +14,9 @@ namespace sketchwarp {
 template <class... Rule>
 struct RuleList {};
 
-/// The first is the default. A new measure is one more entry here.
-using Rules = RuleList<rules::Dtw, rules::Adtw>;
+/// The first is the default, and the last has no name, as --steps chooses it. A new measure is one more entry here.
+using Rules = RuleList<rules::Dtw, rules::Wdtw, rules::Adtw, rules::Erp, rules::Lcss, rules::Edr, rules::Msm,
+                       rules::Twe, rules::Frechet, rules::SoftDtw, rules::SoftDivergence, rules::DtwSymmetric2>;
 
 template <class Rule>
 inline constexpr std::size_t parameter_count = 0;
@@ -24,9 +26,12 @@ requires requires { Rule::parameters; }
 inline constexpr std::size_t parameter_count<Rule> = std::size(Rule::parameters);
 
 template <class Rule, std::size_t... Position>
-[[gnu::always_inline]] inline Rule make_rule(const Recurrence& recurrence, std::index_sequence<Position...>) {
+[[gnu::always_inline]] inline auto make_rule(const Recurrence& recurrence, std::index_sequence<Position...> positions) {
     static_assert(sizeof...(Position) <= ElasticMeasure::most_parameters, "raise most_parameters for this rule");
-    return {{}, recurrence.parameters[Position]...};
+    if constexpr (requires { typename Rule::Computed; })
+        return make_rule<typename Rule::Computed>(recurrence, positions);
+    else
+        return Rule{{}, recurrence.parameters[Position]...};
 }
 
 template <class First, class... Others>
@@ -43,11 +48,21 @@ template <class First, class... Others>
     return with_rule_among(Rules(), recurrence.rule, recurrence, use);
 }
 
-/// Returns `use(rule, point_cost)`.
+/// Returns `use(rule, point_cost)`. Each kind of point cost is code of its own, which takes time to compile. So DTW has
+/// one for each cost in 1, 2 and any dimensions, and another rule one for each cost in 1 dimension, if `Unrolls`.
+template <bool Unrolls = true>
 [[gnu::always_inline]] inline auto with_rule_and_cost(const Recurrence& recurrence, const auto& use) {
     return with_rule(recurrence, [&]<class Rule>(Rule rule) {
-        return with_point_cost<Rule::traits.unrolled_dimensions>(recurrence.cost, recurrence.dimensions,
-                                                                 [&](auto cost) { return use(rule, cost); });
+        if constexpr (std::is_same_v<Rule, rules::Dtw>) {
+            return with_point_cost(recurrence.cost, recurrence.dimensions, [&](auto cost) { return use(rule, cost); });
+        } else {
+            if constexpr (Unrolls) {
+                if (recurrence.dimensions == 1 && recurrence.cost == Cost::squared)
+                    return use(rule, PointCost<Cost::squared, 1>{});
+                if (recurrence.dimensions == 1) return use(rule, PointCost<Cost::mean_abs, 1>{});
+            }
+            return use(rule, AnyPointCost{recurrence.cost, recurrence.dimensions});
+        }
     });
 }
 

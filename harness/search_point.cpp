@@ -17,7 +17,7 @@ Key measure_key() {
             .label = "Measure",
             .check = [](const std::string& text) { return ElasticMeasure::parse(text).text(); },
             .same_as_unset = ElasticMeasure().text()};
-    for (const std::string_view name : ElasticMeasure::names()) key.choices.push_back(key.check(std::string(name)));
+    for (const std::string_view name : ElasticMeasure::names()) key.choices.push_back(ElasticMeasure::usage(name));
     return key;
 }
 

@@ -6,17 +6,19 @@
 #include <numeric>
 
 #include "elastic/engines/pruned_row.hpp"
+#include "elastic/engines/stepped.hpp"
 #include "elastic/engines/strips.hpp"
-#include "kernels/complexity.hpp"
+#include "elastic/rule.hpp"
 #include "kernels/filters/codebook.hpp"
+#include "kernels/pairwise.hpp"
 #include "kernels/registry.hpp"
 
 namespace sketchwarp {
 namespace {
 
 /// Whether `simd` will run in 16-bit lanes, going by the first few references. A wrong guess only costs time.
-bool looks_narrow(const Dataset& references, Cost cost) {
-    if (cost != Cost::mean_abs) return false;
+bool looks_narrow(const Dataset& references, const KernelOptions& options) {
+    if (options.cost != Cost::mean_abs || !options.distance().is_plain_dtw()) return false;
     std::vector<std::size_t> first(std::min<std::size_t>(references.size(), 16));
     std::iota(first.begin(), first.end(), 0);
     return Codebook(references.select(first)).holds_integers();
@@ -25,14 +27,6 @@ bool looks_narrow(const Dataset& references, Cost cost) {
 /// For a job that wants every distance. With one reference in each lane, a few long ones would leave most lanes idle.
 const Kernel& kernel_for_all_distances(const Dataset& references) {
     return references.size() < 8 && references.points() >= 64 * references.size() ? simd_pair_kernel() : simd_kernel();
-}
-
-/// For a search by a measure that has no filters. `simd-pair` prunes, which in a wide band repays its idle lanes.
-const Kernel& kernel_without_filters(const Dataset& references, const KernelOptions& options) {
-    const std::size_t length = references.points() / references.size();
-    const bool pruning_pays =
-        options.window.radius(length, length) >= 100 && references.size() > 2 * options.expected_k;
-    return pruning_pays ? simd_pair_kernel() : kernel_for_all_distances(references);
 }
 
 /// An index that is built when it is first wanted, by whichever thread comes first.
@@ -57,12 +51,12 @@ private:
     std::atomic<std::size_t> bytes_ = 0;
 };
 
-/// For DTW. `simd-pruned` is nearly always the faster, but `simd` wins when k is so large that little can be dropped.
+/// `simd-pruned` is nearly always the faster, but `simd` wins when k is so large that little can be dropped.
 /// The one that suits the expected k is built at once, and the other only if a search comes with a k that needs it.
 class AutoIndex final : public KernelIndex {
 public:
     AutoIndex(const Dataset& references, const KernelOptions& options)
-        : references_(references), options_(options), is_narrow_(looks_narrow(references, options.cost)) {
+        : references_(references), options_(options), is_narrow_(looks_narrow(references, options)) {
         index_for(options.expected_k);
     }
 
@@ -95,8 +89,11 @@ private:
 };
 
 std::unique_ptr<KernelIndex> prepare_auto(const Dataset& references, const KernelOptions& options) {
+    if (has_long_steps(options.steps)) return prepare_engine<Stepped>(references, options, options.steps, true);
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
-    if (!options.measure.is_dtw()) return kernel_without_filters(references, options).prepare(references, options);
+    if (options.window.slope() > 0) return simd_pair_kernel().prepare(references, options);
+    if (traits_of(options.measure).total == Total::soft)
+        return kernel_for_all_distances(references).prepare(references, options);
     return std::make_unique<AutoIndex>(references, options);
 }
 
@@ -112,17 +109,24 @@ const Kernel& auto_kernel() {
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
                                    .prepare = prepare_auto,
-                                   .any_measure = true};
+                                   .any_measure = true,
+                                   .any_region = true,
+                                   .any_steps = true};
     return kernel;
 }
 
-const Kernel& auto_kernel_for_matrix(const Dataset& columns) { return kernel_for_all_distances(columns); }
+const Kernel& auto_kernel_for_matrix(const Dataset& columns, const KernelOptions& options) {
+    return options.distance().may_lack_path() ? auto_kernel() : kernel_for_all_distances(columns);
+}
 
 double auto_pair_sum(const Pair& pair, const KernelOptions& options, const Progress& progress) {
-    const Recurrence recurrence = Recurrence::of(options.distance(), pair.a.dimensions);
+    const Distance distance = options.distance();
+    const Recurrence recurrence = Recurrence::of(distance, pair.a.dimensions);
+    const Readout readout(distance, pair.a.dimensions);
     Work work;
-    if (options.isa == Isa::scalar || !strips_pay(pair.band)) return PrunedRow(recurrence).distance(pair, work);
-    return Strips(recurrence, options.isa).distance(pair, work, progress);
+    if (has_long_steps(options.steps)) return readout.by(Stepped(recurrence, options.steps, true), pair, work);
+    if (options.isa == Isa::scalar || !strips_pay(pair.band)) return readout.by(PrunedRow(recurrence), pair, work);
+    return readout.by(Strips(recurrence, options.isa), pair, work, progress);
 }
 
 }  // namespace sketchwarp

@@ -8,9 +8,10 @@
 namespace sketchwarp {
 
 /// The fastest kernel for all the distances to these columns.
-const Kernel& auto_kernel_for_matrix(const Dataset& columns);
+const Kernel& auto_kernel_for_matrix(const Dataset& columns, const KernelOptions& options);
 
-/// One pair's sum by the fastest engine, with no index. Above the cutoff it is any value above the cutoff.
+/// One pair's sum by the fastest engine, with no index and nothing of composed.hpp. Above the cutoff it is any value
+/// above the cutoff.
 double auto_pair_sum(const Pair& pair, const KernelOptions& options, const Progress& progress);
 
 }  // namespace sketchwarp

@@ -8,7 +8,7 @@
 #include "elastic/engines/memory.hpp"
 #include "elastic/pair.hpp"
 #include "elastic/point_cost.hpp"
-#include "elastic/recurrence.hpp"
+#include "elastic/readout.hpp"
 #include "kernels/complexity.hpp"
 #include "sketchwarp/kernel.hpp"
 
@@ -24,6 +24,7 @@ public:
         : references_(references),
           window_(options.window),
           recurrence_(Recurrence::of(options.distance(), references.dimensions())),
+          readout_(options.distance(), references.dimensions()),
           make_engine_(make_engine) {}
 
     void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
@@ -34,7 +35,7 @@ public:
             for (std::size_t r = share.index; r < references_.size(); r += share.count) {
                 const Pair pair{queries[q], references_[r], Band::of(window_, m, references_.length(r)),
                                 queues[q].cutoff()};
-                queues[q].offer({engine.distance(pair, work), r});
+                queues[q].offer({readout_.by(engine, pair, work), r});
             }
         }
     }
@@ -45,6 +46,7 @@ private:
     const Dataset& references_;
     Window window_;
     Recurrence recurrence_;
+    Readout readout_;
     MakeEngine make_engine_;
 };
 

@@ -9,7 +9,8 @@ const Kernel& pruned_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = shorter_length,
                                    .prepare = prepare_engine<PrunedRow>,
-                                   .any_measure = true};
+                                   .any_measure = true,
+                                   .any_region = true};
     return kernel;
 }
 

@@ -9,7 +9,8 @@ const Kernel& rolling_row_kernel() {
                                    .time = product_of_lengths,
                                    .space = shorter_length,
                                    .prepare = prepare_engine<RollingRow<false>>,
-                                   .any_measure = true};
+                                   .any_measure = true,
+                                   .any_region = true};
     return kernel;
 }
 
@@ -19,7 +20,8 @@ const Kernel& early_abandon_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = shorter_length,
                                    .prepare = prepare_engine<RollingRow<true>>,
-                                   .any_measure = true};
+                                   .any_measure = true,
+                                   .any_region = true};
     return kernel;
 }
 

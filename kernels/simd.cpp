@@ -37,7 +37,7 @@ class SimdIndex final : public KernelIndex {
 public:
     SimdIndex(const Dataset& references, const KernelOptions& options)
         : references_(references), options_(options), order_(sorted_by_length(references, 0, references.size())) {
-        if (!options.measure.is_dtw() || options.cost != Cost::mean_abs) return;
+        if (!options.distance().is_plain_dtw() || options.cost != Cost::mean_abs) return;
         if (codebook_.emplace(references).holds_integers()) pack();
     }
 

@@ -19,7 +19,8 @@ const Kernel& simd_pair_kernel() {
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
                                    .prepare = prepare_simd_pair,
-                                   .any_measure = true};
+                                   .any_measure = true,
+                                   .any_region = true};
     return kernel;
 }
 

@@ -4,6 +4,7 @@
 #include "elastic/path_sum.hpp"
 #include "kernels/complexity.hpp"
 #include "kernels/filters/box_filter.hpp"
+#include "kernels/filters/ordered_index.hpp"
 #include "kernels/filters/refiner.hpp"
 #include "kernels/registry.hpp"
 
@@ -18,11 +19,7 @@ template <class T>
 class PrunedIndex final : public KernelIndex {
 public:
     PrunedIndex(const Dataset& references, const KernelOptions& options, Codebook codebook, std::size_t box_width)
-        : references_(references),
-          options_(options),
-          recurrence_(Recurrence::of(options.distance(), references.dimensions())),
-          codebook_(std::move(codebook)),
-          box_width_(box_width) {
+        : references_(references), options_(options), codebook_(std::move(codebook)), box_width_(box_width) {
         const std::size_t count = (references.size() + largest_chunk - 1) / largest_chunk;
         for (std::size_t c = 0; c < count; ++c) {
             Chunk chunk(references, references.size() * c / count, references.size() * (c + 1) / count, codebook_);
@@ -36,7 +33,8 @@ public:
         Searcher searcher{*this,
                           work,
                           {codebook_, options_, references_.dimensions(), box_width_},
-                          {references_, codebook_, options_, work}};
+                          {references_, codebook_, options_, work},
+                          ScalarRule(Recurrence::of(options_.distance(), references_.dimensions()))};
         for (const Part& part : parts_) {
             searcher.blocks.clear();
             for (std::size_t b = share.index; b < part.boxes.size(); b += share.count) searcher.blocks.push_back(b);
@@ -64,6 +62,7 @@ private:
         Work& work;
         BoxFilter<T> boxes;
         Refiner refiner;
+        ScalarRule rule;
         /// This share's blocks of the current part.
         std::vector<std::size_t> blocks{};
         std::vector<Candidate> pilots{};
@@ -106,13 +105,13 @@ private:
 
         /// A first cutoff. No distance exceeds the cost of its straight path, so the k-th least distance is at most the
         /// k-th least of a few such costs.
-        double ceiling(const Part& part, std::span<const std::size_t> pilot, Series query, std::size_t k) const {
+        double ceiling(const Part& part, std::span<const std::size_t> pilot, Series query, std::size_t k) {
             std::vector<double> costs;
             const std::size_t wanted = k + pilot.size() * boxes.lanes() / 256;
             for (const std::size_t b : pilot) {
                 for (std::size_t lane = 0; lane < part.boxes[b].used_lanes && costs.size() < wanted; ++lane) {
                     const Series reference = index.references_[part.chunk.index(b * boxes.lanes() + lane)];
-                    costs.push_back(straight_path_sum(query, reference, index.recurrence_));
+                    costs.push_back(straight_path_sum(query, reference, rule));
                 }
             }
             if (costs.size() < k) return infinity;
@@ -129,7 +128,6 @@ private:
 
     const Dataset& references_;
     KernelOptions options_;
-    Recurrence recurrence_;
     Codebook codebook_;
     std::size_t box_width_;
     std::vector<Part> parts_;
@@ -139,6 +137,7 @@ std::unique_ptr<KernelIndex> prepare_simd_pruned(const Dataset& references, cons
     if (options.isa == Isa::scalar) return pruned_kernel().prepare(references, options);
     Codebook codebook(references);
     if (!codebook.is_usable()) return simd_kernel().prepare(references, options);
+    if (!options.distance().is_plain_dtw()) return prepare_ordered(references, options, std::move(codebook));
 
     const std::size_t mean_length = references.points() / references.size();
     const std::size_t width = box_width(references);
@@ -158,7 +157,8 @@ const Kernel& simd_pruned_kernel() {
                                    .time = at_most_product_of_lengths,
                                    .space = at_most_sum_of_lengths,
                                    .vectorised = true,
-                                   .prepare = prepare_simd_pruned};
+                                   .prepare = prepare_simd_pruned,
+                                   .any_measure = true};
     return kernel;
 }
 

@@ -7,22 +7,14 @@
 namespace sketchwarp {
 
 KernelOptions resolve(const Options& options, Dataset::Kind first, Dataset::Kind second) {
-    const auto [measure, cost, window] = Distance::of(options, first, second);
-    return {cost, window, choose_isa(options.isa), measure, options.expected_k};
+    auto [measure, cost, window, steps, normalised, independent, weights] = Distance::of(options, first, second);
+    return {cost,       window,      choose_isa(options.isa), measure,           steps,
+            normalised, independent, std::move(weights),      options.expected_k};
 }
 
 const Kernel& kernel_of(const Options& options) {
     if (options.own_kernel) return *options.own_kernel;
     return options.kernel == "auto" ? auto_kernel() : find_kernel(options.kernel);
-}
-
-void require_measure(const Kernel& kernel, const ElasticMeasure& measure) {
-    if (kernel.any_measure || measure.is_dtw()) return;
-    std::string others;
-    for (const Kernel* other : kernels()) {
-        if (other->any_measure) others.append(others.empty() ? "" : ", ").append(other->name);
-    }
-    fail<UsageError>("the kernel {} computes only dtw; for {} use one of {}", kernel.name, measure.name(), others);
 }
 
 void require_valid_k(std::size_t k, std::size_t references, std::string_view what) {
@@ -39,12 +31,6 @@ void require_valid_pair(Series a, Series b) {
     require_same_dimensions(a.dimensions, b.dimensions);
     require_finite_points(a.values, a.dimensions, 0);
     require_finite_points(b.values, b.dimensions, 1);
-}
-
-std::vector<Series> views_of(const Dataset& data) {
-    std::vector<Series> views(data.size());
-    for (std::size_t index = 0; index < views.size(); ++index) views[index] = data[index];
-    return views;
 }
 
 }  // namespace sketchwarp

@@ -15,9 +15,6 @@ KernelOptions resolve(const Options& options, Dataset::Kind first = Dataset::Kin
 /// Throws UsageError for an unknown name.
 const Kernel& kernel_of(const Options& options);
 
-/// Throws UsageError, and names the kernels that can, if this one cannot compute the measure.
-void require_measure(const Kernel& kernel, const ElasticMeasure& measure);
-
 /// Throws UsageError unless 1 <= k <= references. `what` is their name in the message.
 void require_valid_k(std::size_t k, std::size_t references = SIZE_MAX, std::string_view what = "references");
 
@@ -26,8 +23,5 @@ void require_same_dimensions(std::size_t first, std::size_t second);
 
 /// Throws Error unless both are whole, finite points of the same dimensions.
 void require_valid_pair(Series a, Series b);
-
-/// A view of each series.
-std::vector<Series> views_of(const Dataset& data);
 
 }  // namespace sketchwarp

@@ -9,4 +9,7 @@ namespace sketchwarp {
 double pair_sum(Series a, Series b, const Kernel& kernel, const KernelOptions& options, double cutoff,
                 const Progress& progress = {});
 
+/// Throws the Error that says that no path joins the two.
+[[noreturn]] void refuse_pathless(Series a, Series b, const Distance& distance);
+
 }  // namespace sketchwarp

@@ -4,7 +4,8 @@
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
 #include "elastic/overflow.hpp"
-#include "elastic/point_cost.hpp"
+#include "elastic/readout.hpp"
+#include "kernels/composed.hpp"
 #include "search/arguments.hpp"
 #include "sketchwarp/search.hpp"
 
@@ -48,8 +49,7 @@ Index::Index(const Dataset& references, const Options& options, const Kernel& ke
       options_(resolve(options, references.kind())),
       threads_(choose_threads(options.threads)) {
     if (references.empty()) fail("there are no references to search");
-    require_measure(kernel, options_.measure);
-    prepared_ = kernel.index(references, options_);
+    prepared_ = prepare_index(kernel, references, options_);
 }
 
 std::vector<Neighbour> SearchResult::sums_of(std::size_t query) const {
@@ -59,13 +59,14 @@ std::vector<Neighbour> SearchResult::sums_of(std::size_t query) const {
     return undivided;
 }
 
-void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions, std::size_t first_query) {
+void sums_to_distances(SearchResult& result, const Distance& distance, std::size_t dimensions,
+                       std::size_t first_query) {
     for (std::size_t place = 0; place < result.neighbours.size(); ++place) {
         const auto [sum, index] = result.neighbours[place];
-        if (sum > greatest_sum(cost))
+        if (has_overflowed(sum, distance))
             throw Overflow(fmt::format("query {}", first_query + place / result.k), fmt::format("reference {}", index));
     }
-    const double divide_by = divisor(cost, dimensions);
+    const double divide_by = divisor(distance, dimensions);
     if (divide_by == 1) return;
     result.sums.reserve(result.neighbours.size());
     for (Neighbour& neighbour : result.neighbours) {
@@ -76,7 +77,7 @@ void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions, 
 
 SearchResult Index::search(const Dataset& queries, std::size_t k, const Progress& progress) const {
     SearchResult result = search_sums(queries, k, progress);
-    sums_to_distances(result, options_.cost, queries.dimensions());
+    sums_to_distances(result, options_.distance(), queries.dimensions());
     return result;
 }
 
@@ -84,7 +85,7 @@ std::vector<Neighbour> Index::search(Series query, std::size_t k) const {
     require_same_dimensions(query.dimensions, references_->dimensions());
     require_finite_points(query.values, query.dimensions, 0);
     SearchResult result = search_sums(std::span(&query, 1), k, {});
-    sums_to_distances(result, options_.cost, query.dimensions);
+    sums_to_distances(result, options_.distance(), query.dimensions);
     return std::move(result.neighbours);
 }
 

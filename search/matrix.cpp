@@ -6,9 +6,10 @@
 #include "core/parallel.hpp"
 #include "elastic/engines/lanes.hpp"
 #include "elastic/overflow.hpp"
-#include "elastic/point_cost.hpp"
+#include "elastic/readout.hpp"
 #include "elastic/rule.hpp"
 #include "kernels/auto.hpp"
+#include "kernels/composed.hpp"
 #include "kernels/registry.hpp"
 #include "search/arguments.hpp"
 #include "sketchwarp/dtw.hpp"
@@ -23,8 +24,8 @@ constexpr std::size_t most_cells_in_memory = (std::size_t{1} << 30) / sizeof(dou
 class Columns {
 public:
     Columns(const Dataset& data, const Options& options, const KernelOptions& resolved)
-        : index_(kernel_for(data, options).index(data, resolved)),
-          divide_by_(divisor(resolved.cost, data.dimensions())) {}
+        : index_(prepare_index(kernel_for(data, options, resolved), data, resolved)),
+          divide_by_(divisor(resolved.distance(), data.dimensions())) {}
 
     void fill(std::span<const Series> rows, std::span<double> distances) const {
         Work work;
@@ -34,10 +35,9 @@ public:
     }
 
 private:
-    static const Kernel& kernel_for(const Dataset& data, const Options& options) {
+    static const Kernel& kernel_for(const Dataset& data, const Options& options, const KernelOptions& resolved) {
         const Kernel& kernel = kernel_of(options);
-        require_measure(kernel, options.measure);
-        return &kernel == &auto_kernel() ? auto_kernel_for_matrix(data) : kernel;
+        return &kernel == &auto_kernel() ? auto_kernel_for_matrix(data, resolved) : kernel;
     }
 
     std::unique_ptr<const KernelIndex> index_;
@@ -46,10 +46,12 @@ private:
 
 /// Takes whole rows, from `first_row` on. Dividing has hidden nothing: a mean-abs sum that overflowed is still
 /// infinite.
-void require_no_overflow(std::span<const double> rows, std::size_t first_row, std::size_t columns, Cost cost) {
-    const double greatest = greatest_sum(cost);
-    if (all_between_zero_and(rows, greatest)) return;
-    const std::size_t place = std::ranges::find_if(rows, [&](double sum) { return sum > greatest; }) - rows.begin();
+void require_no_overflow(std::span<const double> rows, std::size_t first_row, std::size_t columns,
+                         const Distance& distance) {
+    if (all_between_zero_and(rows, greatest_sum(distance.cost))) return;
+    const std::size_t place =
+        std::ranges::find_if(rows, [&](double sum) { return has_overflowed(sum, distance); }) - rows.begin();
+    if (place == rows.size()) return;
     throw Overflow(fmt::format("series {} of the rows", first_row + place / columns),
                    fmt::format("series {} of the columns", place % columns));
 }
@@ -80,7 +82,7 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
                          std::span(distances).subspan(first * b.size(), size * b.size()));
         });
         const std::span filled = std::span(distances).first(count * b.size());
-        require_no_overflow(filled, done, b.size(), resolved.cost);
+        require_no_overflow(filled, done, b.size(), resolved.distance());
         sink(filled);
         done += count;
         if (progress) progress(done, a.size());
@@ -89,8 +91,9 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
 
 void distance_matrix(const Dataset& data, const Options& options, const RowSink& sink, const Progress& progress) {
     const std::size_t size = data.size();
-    if (size == 0 || size > most_cells_in_memory / size) return distance_matrix(data, data, options, sink, progress);
     const KernelOptions resolved = resolve(options, data.kind());
+    if (size == 0 || size > most_cells_in_memory / size || !resolved.distance().is_symmetric())
+        return distance_matrix(data, data, options, sink, progress);
 
     // In order of length, each slab of columns meets the rows up to its own end; the rest is mirrored.
     const std::vector<std::size_t> order = sorted_by_length(data, 0, size);
@@ -122,7 +125,7 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
         }
     };
     parallel_for(slabs, options.threads, fill_slab, progress);
-    require_no_overflow(matrix, 0, size, resolved.cost);
+    require_no_overflow(matrix, 0, size, resolved.distance());
     sink(matrix);
 }
 

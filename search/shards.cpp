@@ -79,8 +79,8 @@ SearchResult Findings::voters() const {
 std::optional<Findings> search_shards(const ShardedSearch& job, const Transport& transport, const Progress& progress) {
     const Shard shard = transport.shard();
     if (shard.count == 1) require_valid_k(job.k, job.references.size());
-    const Cost cost = Distance::of(job.options, job.references.kind(), job.queries.kind()).cost;
-    Findings found = search_own_shard(job, cost, shard, progress);
+    const Distance distance = Distance::of(job.options, job.references.kind(), job.queries.kind());
+    Findings found = search_own_shard(job, distance.cost, shard, progress);
     if (shard.index > 0) {
         send_findings(transport, found);
         return std::nullopt;
@@ -93,7 +93,7 @@ std::optional<Findings> search_shards(const ShardedSearch& job, const Transport&
         found = merged(found, other, job.queries.size(), job.k);
     }
     require_valid_k(job.k, found.references);
-    sums_to_distances(found.result, cost, job.queries.dimensions(), job.first_query);
+    sums_to_distances(found.result, distance, job.queries.dimensions(), job.first_query);
     return found;
 }
 

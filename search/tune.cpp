@@ -15,6 +15,7 @@
 #include "elastic/engines/path.hpp"
 #include "elastic/overflow.hpp"
 #include "elastic/path_sum.hpp"
+#include "elastic/rule.hpp"
 #include "search/arguments.hpp"
 #include "search/distance.hpp"
 
@@ -103,7 +104,9 @@ private:
     /// The radius of the best path in the options' window, if that path's sum is the distance to the last bit.
     static std::size_t radius_that_keeps(double distance, Series a, Series b, const KernelOptions& options) {
         constexpr std::size_t no_radius = std::numeric_limits<std::size_t>::max();
-        if (distance > greatest_sum(options.cost)) return no_radius;
+        const bool is_plain = traits_of(options.measure).fixed_steps && options.steps == Steps::symmetric1 &&
+                              !options.normalised && !options.independent && options.weights.empty();
+        if (!is_plain || distance > greatest_sum(options.cost)) return no_radius;
         const std::size_t shorter = std::min(a.length(), b.length());
         const Recurrence recurrence = Recurrence::of(options.distance(), a.dimensions);
         std::vector<PathStep> path = best_path(Pair::of(a, b, options.window), recurrence, options.isa);
@@ -112,7 +115,7 @@ private:
             const std::size_t slack = (step.i > step.j ? a.length() : b.length()) - shorter;
             radius = std::max(radius + slack, std::max(step.i, step.j) - std::min(step.i, step.j)) - slack;
         }
-        return sum_path(a, b, recurrence, path) == distance ? radius : no_radius;
+        return price_path(a, b, recurrence, path) == distance ? radius : no_radius;
     }
 
     std::size_t self_ = 0;
@@ -145,10 +148,10 @@ public:
     }
 
     std::size_t errors(std::size_t k, const Classes& classes, Vote vote) const {
-        const double greatest = greatest_sum(Distance::of(options_, data_.kind()).cost);
+        const Distance distance = Distance::of(options_, data_.kind());
         std::size_t count = 0;
         for (std::size_t i = 0; i < data_.size(); ++i) {
-            if (const auto [sum, other] = nearest_[i][k - 1]; sum > greatest)
+            if (const auto [sum, other] = nearest_[i][k - 1]; has_overflowed(sum, distance))
                 throw Overflow(fmt::format("reference {}", i), fmt::format("reference {}", other));
             if (winner(std::span(nearest_[i]).first(k), classes, vote) != classes.of[i]) ++count;
         }

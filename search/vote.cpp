@@ -12,9 +12,14 @@ namespace {
 
 constexpr std::array<std::string_view, 2> vote_names{"majority", "weighted"};
 
-/// Relative to the nearest neighbour's, so that it stays finite whatever the distances.
+/// Relative to the nearest neighbour's, so that it stays finite whatever the distances. With no path there is no vote.
 double weight_of(double distance, double nearest, Vote vote) {
-    return vote == Vote::majority || distance == nearest ? 1 : nearest / distance;
+    if (nearest == infinity)
+        fail("a query has no path to any reference, so it has no class; use other steps or another window");
+    if (vote == Vote::weighted && nearest < 0)
+        fail<UsageError>(
+            "a weighted vote needs distances of 0 or more, not {}; use soft-dtw-divergence, or the majority", nearest);
+    return distance == infinity ? 0 : vote == Vote::majority || distance == nearest ? 1 : nearest / distance;
 }
 
 }  // namespace

@@ -51,21 +51,27 @@ Vector<T> least_of(Vector<T> a, Vector<T> b) {
     return xsimd::min(a, b);
 }
 
-/// The high 16 bits of each lane's square.
+/// The high 16 bits of each lane's product. Signed lanes must have equal signs.
 template <class T>
-Vector<std::uint16_t> high_square(Vector<T> lanes) {
+Vector<std::uint16_t> high_product(Vector<T> a, Vector<T> b) {
     constexpr bool is_signed = std::is_signed_v<T>;
 #if defined(__AVX512BW__)
-    return is_signed ? _mm512_mulhi_epi16(lanes, lanes) : _mm512_mulhi_epu16(lanes, lanes);
+    return is_signed ? _mm512_mulhi_epi16(a, b) : _mm512_mulhi_epu16(a, b);
 #elif defined(__AVX2__)
-    return is_signed ? _mm256_mulhi_epi16(lanes, lanes) : _mm256_mulhi_epu16(lanes, lanes);
+    return is_signed ? _mm256_mulhi_epi16(a, b) : _mm256_mulhi_epu16(a, b);
 #elif defined(__SSE4_2__)
-    return is_signed ? _mm_mulhi_epi16(lanes, lanes) : _mm_mulhi_epu16(lanes, lanes);
+    return is_signed ? _mm_mulhi_epi16(a, b) : _mm_mulhi_epu16(a, b);
 #else
-    const uint16x8_t size = as<std::uint16_t>(is_signed ? xsimd::abs(lanes) : lanes);
-    return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(size), vget_low_u16(size))),
-                      vreinterpretq_u16_u32(vmull_high_u16(size, size)));
+    const uint16x8_t x = as<std::uint16_t>(is_signed ? xsimd::abs(a) : a);
+    const uint16x8_t y = as<std::uint16_t>(is_signed ? xsimd::abs(b) : b);
+    return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(x), vget_low_u16(y))),
+                      vreinterpretq_u16_u32(vmull_high_u16(x, y)));
 #endif
+}
+
+template <class T>
+Vector<std::uint16_t> high_square(Vector<T> lanes) {
+    return high_product(lanes, lanes);
 }
 
 /// Also for bytes, which x86 shifts only in pairs.

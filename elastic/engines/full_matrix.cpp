@@ -2,21 +2,19 @@
 
 #include "core/fail.hpp"
 #include "elastic/engines/memory.hpp"
-#include "elastic/rules.hpp"
+#include "elastic/pair_cells.hpp"
 
 namespace sketchwarp {
 namespace {
 
 /// The cells outside the band are left as they are.
-void fill_matrix(const Pair& pair, auto rule, auto cost, double* cells) {
-    const auto& [a, b, band, cutoff] = pair;
+void fill_matrix(const Band& band, auto cell, double* cells) {
     const auto D = [cells, n = band.n](std::size_t i, std::size_t j) -> double& { return cells[i * (n + 1) + j]; };
 
-    for (std::size_t i = 0; i <= band.below; ++i) D(i, 0) = rule.border(i);
-    for (std::size_t j = 0; j <= band.above; ++j) D(0, j) = rule.border(j);
+    D(0, 0) = cell.origin();
     for (std::size_t i = 0; i < band.m; ++i) {
-        for (std::size_t j = band.begin(i); j < band.end(i); ++j)
-            D(i + 1, j + 1) = rule.cell(D(i, j), D(i, j + 1), D(i + 1, j), At{cost(a.point(i), b.point(j))});
+        for (std::size_t j = band.begin(i), end = band.end(i); j < end; ++j)
+            D(i + 1, j + 1) = cell(D(i, j), D(i, j + 1), D(i + 1, j), i, j);
     }
 }
 
@@ -31,7 +29,7 @@ double FullMatrix::distance(const Pair& pair, Work& work) {
 
     width_ = n + 1;
     cells_.assign((m + 1) * width_, infinity);
-    with_rule_and_cost(recurrence_, [&](auto rule, auto cost) { fill_matrix(pair, rule, cost, cells_.data()); });
+    rule_.on<false>(pair.a, pair.b, [&](auto cell) { fill_matrix(pair.band, cell, cells_.data()); });
     work.cells += pair.band.cells();
     ++work.completed;
     note_memory(work, cells_);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "elastic/pair.hpp"
-#include "elastic/recurrence.hpp"
+#include "elastic/scalar_rule.hpp"
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp {
@@ -11,7 +11,7 @@ namespace sketchwarp {
 /// The whole matrix, as the recurrence reads. It is the oracle of the other engines, and is never optimised.
 class FullMatrix {
 public:
-    explicit FullMatrix(const Recurrence& recurrence) : recurrence_(recurrence) {}
+    explicit FullMatrix(const Recurrence& recurrence) : rule_(recurrence) {}
 
     /// Fills in the matrix, whatever the cutoff. Throws Error if it has over 2^30 cells, which take 8 GiB.
     double distance(const Pair& pair, Work& work);
@@ -20,7 +20,7 @@ public:
     double operator()(std::size_t i, std::size_t j) const { return cells_[i * width_ + j]; }
 
 private:
-    Recurrence recurrence_;
+    ScalarRule rule_;
     std::vector<double> cells_;
     std::size_t width_ = 0;
 };

@@ -9,6 +9,8 @@
 #include "elastic/band.hpp"
 #include "elastic/engines/memory.hpp"
 #include "elastic/engines/routines.hpp"
+#include "elastic/offsets.hpp"
+#include "elastic/readout.hpp"
 #include "simd/aligned_buffer.hpp"
 #include "sketchwarp/kernel.hpp"
 
@@ -94,12 +96,25 @@ public:
     using Routine = BlockOutcome (*)(const BlockJob<T>&);
 
     LaneSweeper(Routine routine, const KernelOptions& options, std::size_t dimensions)
-        : routine_(routine), lanes_(lanes_of<T>(options.isa)), window_(options.window) {
+        : routine_(routine),
+          lanes_(lanes_of<T>(options.isa)),
+          window_(options.window),
+          offsets_(Recurrence::of(options.distance(), dimensions)),
+          no_words_(dimensions) {
         job_.recurrence = Recurrence::of(options.distance(), dimensions);
+        job_.no_words = no_words_.data();
+        job_.no_values = no_values_.reserve(2 * dimensions * lanes_);
+        std::fill_n(no_values_.data(), 2 * dimensions * lanes_, 0);
     }
 
     std::size_t lanes() const { return lanes_; }
-    std::size_t bytes() const { return bytes_of(row_, fence_); }
+    std::size_t bytes() const { return bytes_of(row_, fence_, by_offset_); }
+
+    /// A filter sets its parameters to their values in the lanes.
+    Recurrence& recurrence() { return job_.recurrence; }
+    Offsets& offsets() { return offsets_; }
+    /// The rule's values by offset are multiplied by this on their way into the lanes.
+    void set_offset_scale(double scale) { offset_scale_ = scale; }
 
     /// The words must outlive the sweeps.
     void set_query(const Word<T>* words, std::size_t rows) {
@@ -110,15 +125,15 @@ public:
     void set_shift(unsigned bits) { job_.shift = bits; }
 
     /// The lanes within the threshold, each under its own band. Valid until the next sweep.
-    std::span<const LaneResult<T>> sweep(const Block<T>& block, T threshold, Pruning pruning, Work& work) {
+    std::span<LaneResult<T>> sweep(const Block<T>& block, T threshold, Pruning pruning, Work& work) {
         const std::span lengths(block.lengths, block.used_lanes);
         const Reach reach = reach_of(window_, job_.rows, lengths);
-        job_.fence = window_ == Window() ? nullptr : fence(lengths, reach);
+        if (window_ != Window() || offsets_.are_used()) lay_out_diagonals(lengths, block.longest, reach);
         return sweep(block, reach, threshold, pruning, work);
     }
 
     /// The same, with one reach for all lanes.
-    std::span<const LaneResult<T>> sweep(const Block<T>& block, Reach reach, T threshold, Pruning pruning, Work& work) {
+    std::span<LaneResult<T>> sweep(const Block<T>& block, Reach reach, T threshold, Pruning pruning, Work& work) {
         job_.block = block;
         job_.reach = reach;
         job_.threshold = threshold;
@@ -131,26 +146,37 @@ public:
     }
 
 private:
-    /// A band depends on the reference's length, so the lanes' bands differ. It is built again only when a length
-    /// changes.
-    const T* fence(std::span<const std::uint32_t> lengths, Reach reach) {
-        if (job_.rows == fenced_rows_ && std::ranges::equal(lengths, fenced_lengths_)) return fence_.data();
-        fenced_rows_ = job_.rows;
-        fenced_lengths_.assign(lengths.begin(), lengths.end());
+    /// A band and the values by offset depend on the reference's length, so they differ from lane to lane. They are
+    /// laid out again only when a length changes.
+    void lay_out_diagonals(std::span<const std::uint32_t> lengths, std::size_t longest, Reach reach) {
+        const bool is_new = job_.rows != laid_out_rows_ || !std::ranges::equal(lengths, laid_out_lengths_);
+        if (!is_new && offset_scale_ == laid_out_scale_) return;
+        laid_out_rows_ = job_.rows;
+        laid_out_lengths_.assign(lengths.begin(), lengths.end());
+        laid_out_scale_ = offset_scale_;
 
         const std::size_t main_diagonal = reach.below + fence_margin;
-        const std::size_t diagonals = main_diagonal + 1 + reach.above + fence_margin;
-        T* const fence = fence_.reserve(diagonals * lanes_);
-        std::fill_n(fence, diagonals * lanes_, unreachable<T>);
+        const std::size_t diagonals = main_diagonal + 1 + std::min(reach.above, longest) + fence_margin;
+        if (window_ != Window()) {
+            job_.fence = fence_.reserve(diagonals * lanes_);
+            std::fill_n(fence_.data(), diagonals * lanes_, unreachable<T>);
+        }
+        if (offsets_.are_used()) job_.by_offset = by_offset_.reserve(diagonals * lanes_) + main_diagonal * lanes_;
         for (std::size_t first = 0, last = 0; first < lengths.size(); first = last) {
             while (last < lengths.size() && lengths[last] == lengths[first]) ++last;
             const Band band = Band::of(window_, job_.rows, lengths[first]);
-            for (std::size_t diagonal = main_diagonal - band.below; diagonal <= main_diagonal + band.above;
-                 ++diagonal) {
-                std::fill(fence + diagonal * lanes_ + first, fence + diagonal * lanes_ + last, T{0});
+            for (std::size_t at = main_diagonal - band.below; job_.fence && at <= main_diagonal + band.above; ++at)
+                std::fill_n(fence_.data() + at * lanes_ + first, last - first, std::numeric_limits<T>::lowest());
+            // Idle lanes get the last one's.
+            const std::size_t count = (last == lengths.size() ? lanes_ : last) - first;
+            const std::span<const double> table = offsets_.of(std::max(band.m, band.n));
+            for (std::size_t at = 0; !table.empty() && at < diagonals; ++at) {
+                const std::size_t offset = std::max(at, main_diagonal) - std::min(at, main_diagonal);
+                const double value = offset_scale_ * table[std::min(offset, table.size() - 1)];
+                std::fill_n(by_offset_.data() + at * lanes_ + first, count,
+                            static_cast<T>(std::min<double>(value, unreachable<T>)));
             }
         }
-        return fence;
     }
 
     Routine routine_;
@@ -158,9 +184,15 @@ private:
     Window window_;
     BlockJob<T> job_;
     AlignedBuffer<T> row_;
+    Offsets offsets_;
+    double offset_scale_ = 1;
+    std::vector<Word<T>> no_words_;
+    AlignedBuffer<T> no_values_;
     AlignedBuffer<T> fence_;
-    std::size_t fenced_rows_ = 0;
-    std::vector<std::uint32_t> fenced_lengths_;
+    AlignedBuffer<T> by_offset_;
+    std::size_t laid_out_rows_ = 0;
+    std::vector<std::uint32_t> laid_out_lengths_;
+    double laid_out_scale_ = 1;
     /// One spare, as a sweep writes a result before it knows whether to count it.
     std::array<LaneResult<T>, max_vector_bytes / sizeof(T) + 1> results_{};
 };
@@ -170,6 +202,7 @@ class DoubleLanes {
 public:
     DoubleLanes(const Dataset& references, const KernelOptions& options)
         : references_(references),
+          readout_(options.distance(), references.dimensions()),
           sweeper_(routines_for<EngineRoutines>(options.isa)->sweep_block, options, references.dimensions()) {}
 
     std::size_t lanes() const { return sweeper_.lanes(); }
@@ -178,14 +211,18 @@ public:
     /// Takes from 1 to `lanes()` indices.
     void load(std::span<const std::size_t> indices);
 
-    /// The loaded references within the cutoff. Valid until the next sweep.
+    /// The sums of the loaded references that are within the cutoff, and perhaps of others. Valid until the next sweep.
     std::span<const LaneResult<double>> sweep(Series query, double cutoff, Pruning pruning, Work& work) {
-        sweeper_.set_query(query.values.data(), query.length());
-        return sweeper_.sweep(block_, cutoff, pruning, work);
+        const std::size_t m = query.length();
+        sweeper_.set_query(query.values.data(), m);
+        const auto found = sweeper_.sweep(block_, readout_.greatest_raw(cutoff, m, lengths_), pruning, work);
+        for (auto& [lane, value] : found) value = readout_.sum(value, m, lengths_[lane]);
+        return found;
     }
 
 private:
     const Dataset& references_;
+    Readout readout_;
     LaneSweeper<double> sweeper_;
     AlignedBuffer<double> values_;
     std::vector<std::uint32_t> lengths_;

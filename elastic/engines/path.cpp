@@ -8,9 +8,10 @@
 #include "elastic/engines/full_matrix.hpp"
 #include "elastic/engines/rolling_row.hpp"
 #include "elastic/engines/strips.hpp"
+#include "elastic/engines/traced_path.hpp"
 #include "elastic/overflow.hpp"
+#include "elastic/pair_cells.hpp"
 #include "elastic/path_sum.hpp"
-#include "elastic/rules.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -55,9 +56,9 @@ struct StepPrices {
     double left;
 };
 
-StepPrices prices_of(const Recurrence& recurrence) {
-    return with_rule(recurrence, [](auto rule) {
-        const auto price = [&](From from) { return after_step(rule, 0, from, 0); };
+StepPrices prices_of(const Recurrence& recurrence, Series series) {
+    return ScalarRule(recurrence).on<false>(series, series, [](auto cells) {
+        const auto price = [&](From from) { return cells.after_step(0, from, 0, 0); };
         return StepPrices{price(From::diagonal), price(From::up), price(From::left)};
     });
 }
@@ -66,7 +67,7 @@ class PathFinder {
 public:
     PathFinder(const Pair& pair, const Recurrence& recurrence, Isa isa, const Progress& progress)
         : recurrence_(recurrence),
-          prices_(prices_of(recurrence)),
+          prices_(prices_of(recurrence, pair.a)),
           isa_(isa),
           progress_(progress),
           reversed_a_(reversed_points(pair.a)),
@@ -76,7 +77,8 @@ public:
           matrix_(recurrence) {}
 
     std::vector<PathStep> find() && {
-        solve({0, forward_.band.m, 0, forward_.band.n, straight_path_sum(forward_.a, forward_.b, recurrence_)});
+        ScalarRule rule(recurrence_);
+        solve({0, forward_.band.m, 0, forward_.band.n, straight_path_sum(forward_.a, forward_.b, rule)});
         return std::move(path_);
     }
 
@@ -171,6 +173,8 @@ private:
 }  // namespace
 
 std::vector<PathStep> best_path(const Pair& pair, const Recurrence& recurrence, Isa isa, const Progress& progress) {
+    const bool runs_backwards = with_rule(recurrence, []<class Rule>(Rule) { return Rule::traits.fixed_steps; });
+    if (!runs_backwards || pair.band.slope > 0) return traced_path(pair, recurrence, progress);
     return PathFinder(pair, recurrence, isa, progress).find();
 }
 

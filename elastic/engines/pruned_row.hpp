@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "elastic/pair.hpp"
-#include "elastic/recurrence.hpp"
+#include "elastic/scalar_rule.hpp"
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp {
@@ -13,13 +13,13 @@ namespace sketchwarp {
 /// one thread's scratch memory.
 class PrunedRow {
 public:
-    explicit PrunedRow(const Recurrence& recurrence) : recurrence_(recurrence) {}
+    explicit PrunedRow(const Recurrence& recurrence) : rule_(recurrence) {}
 
     /// The distance, or infinity if it is above the cutoff. Counts the pair as completed or abandoned.
     double distance(const Pair& pair, Work& work);
 
 private:
-    Recurrence recurrence_;
+    ScalarRule rule_;
     /// row_[j + 1] is column j; row_[0] is the border.
     std::vector<double> row_;
 };

@@ -3,18 +3,15 @@
 #include <utility>
 
 #include "elastic/engines/memory.hpp"
-#include "elastic/rules.hpp"
+#include "elastic/pair_cells.hpp"
 
 namespace sketchwarp {
 namespace {
 
 /// The row comes full of infinities.
-template <bool Abandons, class Rule>
-void roll_row(const Pair& pair, Rule rule, auto cost, double* row, Work& work) {
-    static_assert(Rule::traits.symmetric, "its row runs along the shorter series");
-    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
-    const auto& [a, b, band, cutoff] = pair;
-    row[0] = 0;
+template <bool Abandons>
+void roll_row(const Band& band, double cutoff, auto cell, double* row, Work& work) {
+    row[0] = cell.origin();
     for (std::size_t i = 0; i < band.m; ++i) {
         const std::size_t begin = band.begin(i);
         const std::size_t end = band.end(i);
@@ -23,7 +20,7 @@ void roll_row(const Pair& pair, Rule rule, auto cost, double* row, Work& work) {
         double least = infinity;
         for (std::size_t j = begin; j < end; ++j) {
             const double up = row[j + 1];
-            left = rule.cell(diagonal, up, left, At{cost(a.point(i), b.point(j))});
+            left = cell(diagonal, up, left, i, j);
             row[j + 1] = left;
             diagonal = up;
             if constexpr (Abandons) least = std::min(least, left);
@@ -43,8 +40,7 @@ template <bool Abandons>
 std::span<const double> RollingRow<Abandons>::last_row(const Pair& pair, Work& work) {
     row_.assign(pair.band.n + 1, infinity);
     note_memory(work, row_);
-    with_rule_and_cost(recurrence_,
-                       [&](auto rule, auto cost) { roll_row<Abandons>(pair, rule, cost, row_.data(), work); });
+    rule_.on(pair.a, pair.b, [&](auto cell) { roll_row<Abandons>(pair.band, pair.cutoff, cell, row_.data(), work); });
     return std::span(row_).subspan(1);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "elastic/pair.hpp"
-#include "elastic/recurrence.hpp"
+#include "elastic/scalar_rule.hpp"
 #include "sketchwarp/kernel.hpp"
 
 namespace sketchwarp {
@@ -14,7 +14,7 @@ namespace sketchwarp {
 template <bool Abandons>
 class RollingRow {
 public:
-    explicit RollingRow(const Recurrence& recurrence) : recurrence_(recurrence) {}
+    explicit RollingRow(const Recurrence& recurrence) : rule_(recurrence) {}
 
     /// The row is as long as the shorter series. Counts the pair as completed or abandoned.
     double distance(const Pair& pair, Work& work) {
@@ -27,7 +27,7 @@ public:
     std::size_t bytes() const { return row_.size() * sizeof(double); }
 
 private:
-    Recurrence recurrence_;
+    ScalarRule rule_;
     /// row_[j + 1] is column j; row_[0] is the border.
     std::vector<double> row_;
 };

@@ -72,9 +72,14 @@ struct BlockJob {
     Block<T> block;
     /// Several rows are computed together, so without a fence a few cells beyond the reach are used too.
     Reach reach;
-    /// Keeps each lane to its own band, or is null. It has a vector for each diagonal: 0 in the lanes that may use it,
-    /// and `unreachable` in the others.
+    /// Keeps each lane to its own band, or is null. It has a vector for each diagonal: the lowest value in the lanes
+    /// that may use it, and `unreachable` in the others.
     const T* fence = nullptr;
+    /// If the rule uses offsets: its vector for the main diagonal, with those for the others before and after it.
+    const T* by_offset = nullptr;
+    /// A point of zeros, and a column of them.
+    const Word<T>* no_words = nullptr;
+    const T* no_values = nullptr;
     /// How many low bits of each cost to drop. Only the costs of boxes heed it.
     unsigned shift = 0;
     /// The cutoff, in the units of the lanes.
@@ -108,21 +113,36 @@ inline constexpr std::size_t strip_vectors = 4;
     return (column & 3) * plane - (column >> 2);
 }
 
+/// Likewise their diagonals j - i are 8 apart.
+[[gnu::always_inline]] inline std::ptrdiff_t diagonal_place(std::ptrdiff_t diagonal, std::ptrdiff_t plane) {
+    return (diagonal & 7) * plane - (diagonal >> 3);
+}
+
 /// Up to `EngineRoutines::strip_height` rows of one pair's matrix.
 struct StripJob {
     Recurrence recurrence;
     /// The strip's own points: `strip_height` values for each dimension, placed by `strip_place`. Spare rows repeat
     /// the last point.
     const double* rows = nullptr;
+    /// Likewise the point before each.
+    const double* previous_rows = nullptr;
+    /// The series' first point.
+    const double* lead = nullptr;
+    std::ptrdiff_t first_row = 0;
     std::size_t row_count = 0;
-    /// The other series: `strip_vectors` planes for each dimension, placed by `column_place`, with infinities at both
-    /// ends.
+    /// The other series: `strip_vectors` planes for each dimension, placed by `column_place`, with zeros at both ends.
     const double* columns = nullptr;
     /// How many values a plane has.
     std::ptrdiff_t plane = 0;
-    /// The first and last columns of the band in the strip's first row. Each further row's are one more.
-    std::ptrdiff_t band_first = 0;
-    std::ptrdiff_t band_last = 0;
+    /// If the rule uses offsets: its value for each diagonal, placed by `diagonal_place`.
+    const double* by_offset = nullptr;
+    std::ptrdiff_t offset_plane = 0;
+    /// For each row, the first and the last step at which it is inside the region, placed by `strip_place`.
+    const double* first_steps = nullptr;
+    const double* last_steps = nullptr;
+    /// The steps at which all the rows are inside it.
+    std::ptrdiff_t all_inside_from = 0;
+    std::ptrdiff_t all_inside_to = 0;
     /// Columns before `begin` and from `end` on are not wanted; those from `live_end` on are dead in the row above.
     std::ptrdiff_t begin = 0;
     std::ptrdiff_t live_end = 0;

@@ -1,5 +1,6 @@
 #include "elastic/engines/strips.hpp"
 
+#include "elastic/pair_cells.hpp"
 #include "elastic/path_sum.hpp"
 
 namespace sketchwarp {
@@ -12,7 +13,7 @@ StripJob Strips::lay_out_columns(const Pair& pair) {
     const std::size_t plane = n / strip_vectors + 2 * lanes + 1;
 
     const std::size_t size = plane * strip_vectors * dimensions;
-    std::fill_n(columns_.reserve(size), size, infinity);
+    std::fill_n(columns_.reserve(size), size, 0);
     double* const columns = columns_.data() + plane - lanes - 1;
     for (std::size_t d = 0; d < dimensions; ++d) {
         double* const planes = columns + d * strip_vectors * plane;
@@ -21,21 +22,55 @@ StripJob Strips::lay_out_columns(const Pair& pair) {
 
     double* const row = row_.reserve(n + 2 * height) + height;
     std::fill_n(row_.data(), n + 2 * height, infinity);
-    row[-1] = 0;
-    return {.recurrence = recurrence_,
-            .rows = rows_.reserve(height * dimensions),
+    row[-1] = rule_.on<false>(pair.a, pair.b, [](auto cells) { return cells.origin(); });
+    double* const steps = rows_.reserve(2 * height * (1 + dimensions));
+    return {.recurrence = rule_.recurrence,
+            .rows = steps + 2 * height,
+            .previous_rows = steps + (2 + dimensions) * height,
+            .lead = pair.a.point(0),
             .columns = columns,
             .plane = static_cast<std::ptrdiff_t>(plane),
+            .first_steps = steps,
+            .last_steps = steps + height,
             .cutoff = pair.cutoff,
             .row = row};
 }
 
-void Strips::lay_out_rows(Series a, std::size_t first, StripJob& strip) {
+void Strips::lay_out_offsets(const Band& band, StripJob& strip) {
+    const std::span<const double> table = rule_.offsets.of(std::max(band.m, band.n));
+    if (table.empty()) return;
+    // Rows off the matrix reach further diagonals, whose values matter to no cell.
+    const auto lowest = -static_cast<std::ptrdiff_t>(band.m + 2 * routines_.strip_height);
+    const auto highest = static_cast<std::ptrdiff_t>(band.n + routines_.strip_height);
+    strip.offset_plane = (highest - lowest) / 8 + 2;
+    double* const main_diagonal = diagonals_.reserve(8 * strip.offset_plane) + (highest >> 3);
+    for (std::ptrdiff_t diagonal = lowest; diagonal <= highest; ++diagonal)
+        main_diagonal[diagonal_place(diagonal, strip.offset_plane)] =
+            table[std::min<std::size_t>(std::abs(diagonal), table.size() - 1)];
+    strip.by_offset = main_diagonal;
+}
+
+void Strips::lay_out_rows(const Pair& pair, StripJob& strip) {
     const std::size_t height = routines_.strip_height;
-    for (std::size_t d = 0; d < a.dimensions; ++d) {
-        for (std::size_t r = 0; r < height; ++r) {
-            rows_.data()[d * height + strip_place(r, height / strip_vectors)] =
-                a.point(first + std::min(r, strip.row_count - 1))[d];
+    const std::size_t dimensions = pair.a.dimensions;
+    const auto out_of_reach = static_cast<std::ptrdiff_t>(2 * (pair.band.m + pair.band.n + height));
+    strip.all_inside_from = -out_of_reach;
+    strip.all_inside_to = out_of_reach;
+    for (std::size_t r = 0; r < height; ++r) {
+        const std::size_t i = strip.first_row + std::min(r, strip.row_count - 1);
+        double* const place = rows_.data() + strip_place(r, height / strip_vectors);
+        // Where the matrix ends before the region, nothing needs closing.
+        const std::size_t begin = pair.band.begin(i);
+        const std::size_t end = pair.band.end(i);
+        const auto first_step = begin == 0 ? -out_of_reach : static_cast<std::ptrdiff_t>(begin + r);
+        const auto last_step = end == pair.band.n ? out_of_reach : static_cast<std::ptrdiff_t>(end + r) - 1;
+        strip.all_inside_from = std::max(strip.all_inside_from, first_step);
+        strip.all_inside_to = std::min(strip.all_inside_to, last_step);
+        place[0] = static_cast<double>(first_step);
+        place[height] = static_cast<double>(last_step);
+        for (std::size_t d = 0; d < dimensions; ++d) {
+            place[(2 + d) * height] = pair.a.point(i)[d];
+            place[(2 + dimensions + d) * height] = i > 0 ? pair.a.point(i - 1)[d] : 0;
         }
     }
 }
@@ -43,15 +78,13 @@ void Strips::lay_out_rows(Series a, std::size_t first, StripJob& strip) {
 std::span<const double> Strips::last_row(const Pair& pair, Work& work, const Progress& progress) {
     const Band& band = pair.band;
     StripJob strip = lay_out_columns(pair);
+    lay_out_offsets(band, strip);
     double* const row = strip.row;
     for (std::size_t i = 0; i < band.m; i += routines_.strip_height) {
         strip.row_count = std::min(routines_.strip_height, band.m - i);
-        lay_out_rows(pair.a, i, strip);
-        // Where the matrix ends before the band, the padding of the columns keeps paths in, at less cost.
-        const auto out_of_reach = static_cast<std::ptrdiff_t>(2 * (band.m + band.n));
-        strip.band_first = band.below + 1 >= band.m ? -out_of_reach : static_cast<std::ptrdiff_t>(i - band.below);
-        strip.band_last = band.above + 1 >= band.n ? out_of_reach : static_cast<std::ptrdiff_t>(i + band.above);
-        strip.begin = std::max(strip.begin, strip.band_first);
+        strip.first_row = static_cast<std::ptrdiff_t>(i);
+        lay_out_rows(pair, strip);
+        strip.begin = std::max(strip.begin, static_cast<std::ptrdiff_t>(band.begin(i)));
         strip.end = static_cast<std::ptrdiff_t>(band.end(i + strip.row_count - 1));
 
         const std::ptrdiff_t written = routines_.sweep_strip(strip);
@@ -70,11 +103,14 @@ std::span<const double> Strips::last_row(const Pair& pair, Work& work, const Pro
 }
 
 double Strips::distance(const Pair& pair, Work& work, const Progress& progress) {
-    // The shorter series goes across the lanes: fewer, longer strips spend less on their slanted ends.
-    Pair wide = pair.band.m < pair.band.n ? pair : pair.transposed();
+    // The shorter series goes across the lanes: fewer, longer strips spend less on their slanted ends. But a
+    // parallelogram's edges are quick to find only along the first series.
+    Pair wide = pair.band.m < pair.band.n && pair.band.slope == 0 ? pair : pair.transposed();
     // Any path's cost is a cutoff. It repays its own sum only where there are many strips to shorten.
-    if (wide.band.m > 4 * routines_.strip_height && wide.cutoff == infinity)
-        wide.cutoff = straight_path_sum(pair.a, pair.b, recurrence_);
+    const bool can_fall =
+        with_rule(rule_.recurrence, []<class Rule>(Rule) { return Rule::traits.total == Total::soft; });
+    if (wide.band.m > 4 * routines_.strip_height && wide.cutoff == infinity && wide.band.slope == 0 && !can_fall)
+        wide.cutoff = straight_path_sum(pair.a, pair.b, rule_);
     const double distance = last_row(wide, work, progress).back();
     ++(distance <= pair.cutoff ? work.completed : work.abandoned);
     note_bytes(work, bytes());

@@ -5,6 +5,7 @@
 #include "elastic/engines/memory.hpp"
 #include "elastic/engines/routines.hpp"
 #include "elastic/pair.hpp"
+#include "elastic/scalar_rule.hpp"
 #include "simd/aligned_buffer.hpp"
 #include "sketchwarp/progress.hpp"
 
@@ -15,8 +16,7 @@ namespace sketchwarp {
 class Strips {
 public:
     /// The instruction set is not `scalar`.
-    Strips(const Recurrence& recurrence, Isa isa)
-        : routines_(*routines_for<EngineRoutines>(isa)), recurrence_(recurrence) {}
+    Strips(const Recurrence& recurrence, Isa isa) : routines_(*routines_for<EngineRoutines>(isa)), rule_(recurrence) {}
 
     /// How many rows a strip has.
     std::size_t height() const { return routines_.strip_height; }
@@ -28,16 +28,19 @@ public:
     /// The distance, or any value above the cutoff if it is above that. Counts the pair as completed or abandoned.
     double distance(const Pair& pair, Work& work, const Progress& progress = {});
 
-    std::size_t bytes() const { return bytes_of(rows_, columns_, row_); }
+    std::size_t bytes() const { return bytes_of(rows_, columns_, diagonals_, row_); }
 
 private:
     StripJob lay_out_columns(const Pair& pair);
-    void lay_out_rows(Series a, std::size_t first, StripJob& strip);
+    void lay_out_offsets(const Band& band, StripJob& strip);
+    void lay_out_rows(const Pair& pair, StripJob& strip);
 
     const EngineRoutines& routines_;
-    Recurrence recurrence_;
+    ScalarRule rule_;
+    /// The strip's first steps, its last steps, its points and the points before those.
     AlignedBuffer<double> rows_;
     AlignedBuffer<double> columns_;
+    AlignedBuffer<double> diagonals_;
     AlignedBuffer<double> row_;
 };
 

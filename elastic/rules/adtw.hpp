@@ -5,10 +5,11 @@
 namespace sketchwarp::rules {
 
 /// Amerced DTW (Herrmann and Webb): each step that warps, by advancing in one series alone, pays a penalty.
-struct Adtw : ClosedBorders {
+struct Adtw : PlainRule {
     static constexpr RuleTraits traits{
-        .name = "adtw", .symmetric = true, .never_falls = true, .fixed_steps = true, .zero_on_itself = true};
-    static constexpr RuleParameter parameters[] = {{.name = "penalty", .usual = 1, .is_cost = true}};
+        .name = "adtw", .fixed_steps = true, .zero_on_itself = true, .filter_errors_per_step = 1};
+    static constexpr RuleParameter parameters[] = {
+        {.name = "penalty", .usual = 1, .least = 0.001, .most = 100, .tries = 16}};
 
     double penalty;
 

@@ -1,8 +1,9 @@
-// Runs a rule on a vector of cells.
+// The values of a rule in the vector engines.
 #pragma once
 
 #include <type_traits>
 
+#include "elastic/rough_powers.hpp"
 #include "simd/instructions.hpp"
 
 namespace sketchwarp::SKETCHWARP_ISA {
@@ -16,34 +17,42 @@ Vector<T> saturating_sum(Vector<T> a, Vector<T> b) {
         return a + b;
 }
 
-/// The value that a rule sees: a cell in each lane, none of them negative.
+/// A cell in each lane, with the functions that rule.hpp has for one. In integer lanes a rule's parameters have been
+/// turned into whole units.
 template <class T>
 struct Cells {
     Vector<T> lanes;
 
-    Cells operator+(Cells other) const { return {saturating_sum(lanes, other.lanes)}; }
-    Cells operator+(T value) const { return *this + Cells{Vector<T>(value)}; }
-};
+    Cells(Vector<T> given) : lanes(given) {}
+    explicit Cells(double value) : lanes(static_cast<T>(value)) {}
 
-/// Which of a cell's neighbours is the last to be ready. It goes into the minimum last, and so waits the least.
-enum class Latest { left, up };
+    Cells operator+(Cells other) const { return saturating_sum(lanes, other.lanes); }
+    Cells operator+(double value) const { return *this + Cells(value); }
+    Cells operator-() const { return -lanes; }
 
-/// What the vector engines tell a rule about its cells, as `At` does for one.
-template <class T>
-struct LanesAt {
-    Cells<T> cost;
-    Latest latest;
+    friend Cells smaller(Cells x, Cells y) { return least_of(x.lanes, y.lanes); }
+    friend Cells larger(Cells x, Cells y) { return xsimd::max(x.lanes, y.lanes); }
+    friend Vector<T> number_of(Cells x) { return x.lanes; }
 
-    Cells<T> least(Cells<T> diagonal, Cells<T> up, Cells<T> left) const {
-        return {latest == Latest::up ? least_of(least_of(diagonal.lanes, left.lanes), up.lanes)
-                                     : least_of(least_of(diagonal.lanes, up.lanes), left.lanes)};
+    friend Cells exceeds(Cells cost, double limit) {
+        if constexpr (std::is_integral_v<T>)
+            return xsimd::min(xsimd::ssub(cost.lanes, Cells(limit).lanes), Vector<T>(1));
+        else
+            return xsimd::select(cost.lanes > Vector<T>(limit), Vector<T>(1), Vector<T>(0));
+    }
+
+    /// An integer weight has 5 whole bits and 11 of a fraction. The cost is capped at 11 bits, so the product fits.
+    friend Cells weighted(Cells cost, Cells weight) {
+        if constexpr (std::is_integral_v<T>)
+            return high_product(xsimd::min(cost.lanes, Vector<T>(2047)) << 5, weight.lanes);
+        else
+            return cost.lanes * weight.lanes;
     }
 };
 
-template <class T>
-Vector<T> next_cells(const auto& rule, Vector<T> diagonal, Vector<T> up, Vector<T> left, Vector<T> cost,
-                     Latest latest = Latest::left) {
-    return rule.cell(Cells<T>{diagonal}, Cells<T>{up}, Cells<T>{left}, LanesAt<T>{{cost}, latest}).lanes;
-}
-
 }  // namespace sketchwarp::SKETCHWARP_ISA
+
+template <>
+struct sketchwarp::BitsOf<sketchwarp::SKETCHWARP_ISA::Vector<double>> {
+    using Type = sketchwarp::SKETCHWARP_ISA::Vector<std::uint64_t>;
+};

@@ -9,13 +9,15 @@
 //
 // A row's `left` is its own cell of the last step, its `up` is the last step's cell of the row above, and its
 // `diagonal` is the last step's `up`. So the strip lives in registers. It reads the row above it from memory, and
-// writes its own last row there. Where a row is off the matrix, it meets the infinite padding of the columns.
+// writes its own last row there. Left of the matrix a row has only infinite neighbours, and what it computes right of
+// the matrix reaches no cell within it.
 //
 // The rows are dealt out to 4 vectors in turn: the first has rows 0, 4, 8 and so on, the second rows 1, 5, 9. So the
 // rows above a vector's are those of the vector before it, in the same lanes.
 #pragma once
 
 #include "elastic/engines/routines.hpp"
+#include "elastic/point_cost.hpp"
 #include "elastic/rule.hpp"
 #include "elastic/vector/cell.hpp"
 #include "simd/loops.hpp"
@@ -24,37 +26,37 @@ namespace sketchwarp::SKETCHWARP_ISA {
 
 constexpr std::size_t strip_height = strip_vectors * Vector<double>::size;
 
-/// `Point` is a PointCost.
+/// `Point` is a PointCost or an AnyPointCost.
 template <class Rule, class Point>
 class StripSweeper {
-    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
-    static_assert(Rule::traits.symmetric, "Strips::distance puts the shorter series across the lanes");
-    static_assert(Rule::traits.fixed_steps, "the band and the padding close a cell by its cost");
-
     using V = Vector<double>;
     static constexpr std::size_t lanes = V::size;
     /// Steps between two looks at the band's edges and at whether anything is alive.
     static constexpr std::ptrdiff_t burst = 8;
+    /// Beside costs that are chosen at run time, a second copy of the step gains too little.
+    static constexpr bool spares_the_edges = !std::is_same_v<Point, AnyPointCost>;
 
 public:
-    [[gnu::flatten]] static std::ptrdiff_t run(Rule rule, const StripJob& given) {
+    [[gnu::flatten, gnu::noinline]] static std::ptrdiff_t run(Rule rule, Point cost, const StripJob& given) {
         const StripJob job = given;  // The compiler knows that no store changes a copy.
         const auto last_row = static_cast<std::ptrdiff_t>(job.row_count) - 1;
         State state;
         unrolled<strip_vectors>([&](std::size_t v) {
             state.cells[v] = state.above[v] = V(unreachable<double>);
             state.first_dimension[v] = V::load_aligned(job.rows + v * lanes);
+            state.previous[v] = V::load_aligned(job.previous_rows + v * lanes);
         });
+        state.lead = V(*job.lead);
         state.above[0] = shift_in(V(job.row[job.begin - 1]), V(unreachable<double>));
 
         std::ptrdiff_t t = job.begin;
         for (const std::ptrdiff_t end = job.end + last_row; t < end && (t <= job.live_end || is_alive(job, state));) {
             const std::ptrdiff_t stop = lesser(t + burst, end);
-            // Whether every row stays inside the band for the whole burst: see `fenced`.
-            if (job.row_count == strip_height && t - 2 * last_row >= job.band_first && stop - 1 <= job.band_last) {
-                for (; t < stop; ++t) step<false>(rule, job, state, t);
+            if (spares_the_edges && job.row_count == strip_height && t >= job.all_inside_from &&
+                stop - 1 <= job.all_inside_to) {
+                for (; t < stop; ++t) step<!spares_the_edges>(rule, cost, job, state, t);
             } else {
-                for (; t < stop; ++t) step<true>(rule, job, state, t);
+                for (; t < stop; ++t) step<true>(rule, cost, job, state, t);
             }
         }
         return t - last_row;
@@ -66,45 +68,53 @@ private:
         V cells[strip_vectors];
         /// The cells above those, which the next step reaches diagonally.
         V above[strip_vectors];
-        /// The first coordinate of each row's point.
+        /// The first coordinate of each row's point, of the point before it, and of the lead point.
         V first_dimension[strip_vectors];
+        V previous[strip_vectors];
+        V lead;
     };
 
-    /// The costs of the cells of vector v at step t.
-    static V cost_at(const StripJob& job, const State& state, std::ptrdiff_t t, std::size_t v) {
-        const double* const column = job.columns + column_place(t - static_cast<std::ptrdiff_t>(v), job.plane);
-        const auto term = [&](std::size_t d, V own) {
-            return Point::term(own - V::load_unaligned(column + d * strip_vectors * job.plane));
+    /// For the cells of vector v at step t.
+    static auto at_cells(Point cost, const StripJob& job, const State& state, std::ptrdiff_t t, std::size_t v) {
+        const std::ptrdiff_t column = t - static_cast<std::ptrdiff_t>(v);
+        const auto points = [&job, &state, column, v](std::size_t d) {
+            const auto row = [&](const V& held, const double* rows) {
+                return d == 0 ? held : V::load_aligned(rows + d * strip_height + v * lanes);
+            };
+            const double* const planes = job.columns + d * strip_vectors * job.plane;
+            return Points<V>{
+                row(state.first_dimension[v], job.rows), V::load_unaligned(planes + column_place(column, job.plane)),
+                row(state.previous[v], job.previous_rows),
+                V::load_unaligned(planes + column_place(column - 1, job.plane)), d == 0 ? state.lead : V(job.lead[d])};
         };
-        V sum = term(0, state.first_dimension[v]);
-        const std::size_t dimensions =
-            Point::fixed_dimensions > 0 ? Point::fixed_dimensions : job.recurrence.dimensions;
-        for (std::size_t d = 1; d < dimensions; ++d)
-            sum += term(d, V::load_aligned(job.rows + d * strip_height + v * lanes));
-        return Point::finish(sum);
+        const std::ptrdiff_t diagonal = column - static_cast<std::ptrdiff_t>(v) - job.first_row;
+        const V by_offset =
+            UsesOffsets<Rule> ? V::load_unaligned(job.by_offset + diagonal_place(diagonal, job.offset_plane)) : V(0);
+        return At{Cells<double>(cost.of([&](std::size_t d) { return points(d).a - points(d).b; })),
+                  Cells<double>(by_offset), cost, points, v == 0 ? Latest::up : Latest::left};
     }
 
-    /// Makes the costs outside the band infinite. Row r is at column t - r, and its band is r columns further on than
-    /// the first row's. So it is inside if band_first <= t - 2r <= band_last.
-    static V fenced(const StripJob& job, std::ptrdiff_t t, std::size_t v, V cost) {
-        alignas(max_vector_bytes) static constexpr double lane[] = {0, 1, 2, 3, 4, 5, 6, 7};
-        const V column = V(static_cast<double>(t - static_cast<std::ptrdiff_t>(2 * v))) -
-                         V(2.0 * strip_vectors) * V::load_aligned(lane);
-        const auto inside =
-            (column >= V(static_cast<double>(job.band_first))) & (column <= V(static_cast<double>(job.band_last)));
-        return xsimd::select(inside, cost, V(unreachable<double>));
+    /// Makes the values outside the region infinite.
+    static void close(const StripJob& job, std::ptrdiff_t t, std::size_t v, V& values) {
+        const V now(static_cast<double>(t));
+        const auto inside = (now >= V::load_aligned(job.first_steps + v * lanes)) &
+                            (now <= V::load_aligned(job.last_steps + v * lanes));
+        values = xsimd::select(inside, values, V(unreachable<double>));
     }
 
     /// `AtEdge` allows for the edges of the band, and for a strip with spare rows.
     template <bool AtEdge>
-    static void step(Rule rule, const StripJob& job, State& state, std::ptrdiff_t t) {
+    static void step(Rule rule, Point cost, const StripJob& job, State& state, std::ptrdiff_t t) {
         alignas(max_vector_bytes) double cells[strip_height];
         // Above the rows 0, 4, 8 of the first vector are the row in memory, and the rows 3, 7 of the last vector.
         V up = shift_in(V(job.row[t]), state.cells[strip_vectors - 1]);
         unrolled<strip_vectors>([&](std::size_t v) {
-            const V cost = AtEdge ? fenced(job, t, v, cost_at(job, state, t, v)) : cost_at(job, state, t, v);
+            auto at = at_cells(cost, job, state, t, v);
             const V left = state.cells[v];
-            state.cells[v] = next_cells(rule, state.above[v], up, left, cost, v == 0 ? Latest::up : Latest::left);
+            // Closing the cost, where that is enough, keeps the next cell from waiting for it.
+            if constexpr (AtEdge && Rule::traits.fixed_steps) close(job, t, v, at.cost.lanes);
+            state.cells[v] = rule.cell(Cells<double>(state.above[v]), Cells<double>(up), Cells<double>(left), at).lanes;
+            if constexpr (AtEdge && !Rule::traits.fixed_steps) close(job, t, v, state.cells[v]);
             state.above[v] = up;
             up = left;
             if (AtEdge || v + 1 == strip_vectors) state.cells[v].store_aligned(cells + v * lanes);

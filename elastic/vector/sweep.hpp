@@ -8,39 +8,38 @@
 // leave the registers.
 //
 // A cell is alive if it is at most the cutoff, and otherwise dead. The lanes' bands differ when their lengths do, so
-// the sweep covers them all, and a fence makes a cell's cost infinite in the lanes whose band it is outside.
+// the sweep covers them all, and a fence makes a cell infinite in the lanes whose band it is outside.
 #pragma once
 
-#include "elastic/rule.hpp"
-#include "elastic/vector/query_rows.hpp"
+#include "elastic/vector/pass_points.hpp"
 
 namespace sketchwarp::SKETCHWARP_ISA {
 
 /// Without `HeedsFence`, which costs a branch in each column, the job must have no fence.
 template <class Rule, class Costs, bool HeedsFence = true>
 class BlockSweeper {
-    static_assert(is_prunable<Rule>, "it skips the cells above the cutoff");
-    static_assert(Rule::traits.fixed_steps, "a fence closes a cell by its cost");
-
     using T = typename Costs::Lane;
     using V = Vector<T>;
     static constexpr std::size_t lanes = V::size;
-    static constexpr std::size_t rows_per_pass = 4;
+    static constexpr bool is_dtw = requires { Costs::channels_per_dimension; };
+    /// Other rules in many dimensions keep the core busy with fewer rows, which take less time to compile.
+    static constexpr std::size_t rows_per_pass = is_dtw || Costs::fixed_dimensions > 0 ? 4 : 2;
     static_assert(rows_per_pass <= fence_margin);
 
 public:
-    BlockSweeper(Rule rule, const BlockJob<T>& job) : rule_(rule), job_(job) {}
+    BlockSweeper(Rule rule, const BlockJob<T>& job, Costs costs = {}) : rule_(rule), costs_(costs), job_(job) {}
 
-    [[gnu::flatten]] BlockOutcome run() {
+    [[gnu::flatten, gnu::noinline]] BlockOutcome run() {
         for (std::size_t j = 1; j <= job_.block.longest; ++j) V(unreachable<T>).store_aligned(job_.row + j * lanes);
-        V(0).store_aligned(job_.row);
+        const PassPoints<Costs, 1> first_point(job_, 0, costs_);
+        Rule::origin(first_point.column(job_.block.values, job_.no_values)(0, V(0)).cost).lanes.store_aligned(job_.row);
 
         std::size_t i = 0;
         for (; i + rows_per_pass <= job_.rows; i += rows_per_pass) {
             if (!pass<rows_per_pass>(i)) return {0, vectors_};
         }
         // A pass of one row waits for each cell in turn, unless the costs of many dimensions keep the core busy.
-        if constexpr (Costs::fixed_dimensions > 0) {
+        if constexpr (is_dtw && Costs::fixed_dimensions > 0) {
             if (i + 2 <= job_.rows) {
                 pass<2>(i);
                 i += 2;
@@ -60,7 +59,7 @@ private:
     /// Computes rows i to i + Rows - 1. Returns whether any lane is still alive.
     template <std::size_t Rows>
     bool pass(std::size_t i) {
-        const QueryRows<Costs, Rows> query(job_, i);
+        const PassPoints<Costs, Rows> query(job_, i, costs_);
         const std::size_t channels = query.channels();
         // Paths never go left, so below the dead columns at the start of a row all is dead.
         const std::size_t begin = greater(live_begin_, i - lesser(i, job_.reach.below));
@@ -75,6 +74,11 @@ private:
         // (i, begin), and the cell below it is one diagonal back.
         const T* fence = job_.fence;
         if (fence != nullptr) fence += (begin + job_.reach.below + fence_margin - i) * lanes;
+        const T* before = begin == 0 ? job_.no_values : values - channels * lanes;
+        const T* by_offset =
+            UsesOffsets<Rule> ? job_.by_offset + (static_cast<std::ptrdiff_t>(begin) - static_cast<std::ptrdiff_t>(i)) *
+                                                     std::ptrdiff_t{lanes}
+                              : nullptr;
         T* slot = job_.row + begin * lanes;
         // The cell above and to the left of the pass's next column.
         V corner = V::load_aligned(slot);
@@ -85,13 +89,8 @@ private:
 
         std::size_t j = begin;
         while (j < end) {
-            V costs[Rows];
-            query.costs_to(values, costs);
-            if (HeedsFence && job_.fence != nullptr) {
-                unrolled<Rows>(
-                    [&](std::size_t r) { costs[r] = xsimd::max(costs[r], V::load_aligned(fence - r * lanes)); });
-                fence += lanes;
-            }
+            const auto at_row = query.column(values, before);
+            const bool is_fenced = HeedsFence && job_.fence != nullptr;
 
             slot += lanes;
             V up = V::load_aligned(slot);
@@ -99,14 +98,24 @@ private:
             corner = up;
             // Down the column, each new cell is the next one's `up`, and its `left` the next one's `diagonal`.
             unrolled<Rows>([&](std::size_t r) {
-                up = next_cells(rule_, diagonal, up, left[r], costs[r]);
+                auto at = at_row(r, UsesOffsets<Rule> ? V::load_aligned(by_offset - r * lanes) : V(0));
+                const auto close = [&](V& cells) {
+                    if (is_fenced) cells = xsimd::max(cells, V::load_aligned(fence - r * lanes));
+                };
+                // Closing the cost, where that is enough, keeps the next cell from waiting for it.
+                if constexpr (Rule::traits.fixed_steps) close(at.cost.lanes);
+                up = rule_.cell(Cells<T>(diagonal), Cells<T>(up), Cells<T>(left[r]), at).lanes;
+                if constexpr (!Rule::traits.fixed_steps) close(up);
                 diagonal = left[r];
                 left[r] = up;
             });
             up.store_aligned(slot);
             if constexpr (std::is_integral_v<T>) least = xsimd::min(least, up);
 
+            before = values;
             values += channels * lanes;
+            if (is_fenced) fence += lanes;
+            if constexpr (UsesOffsets<Rule>) by_offset += lanes;
             if (++j >= tail) [[unlikely]] {
                 unrolled<Rows>([&](std::size_t r) { up = xsimd::min(up, left[r]); });
                 if (!alive(up)) break;
@@ -139,6 +148,7 @@ private:
     }
 
     const Rule rule_;
+    const Costs costs_;
     const BlockJob<T> job_;
     /// Outside these columns the row is dead in every lane. A cell there may be left from an earlier row, which is
     /// harmless: it is dead, and so is whatever comes of it.

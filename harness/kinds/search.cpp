@@ -11,9 +11,9 @@
 #include "harness/agreement.hpp"
 #include "harness/oracle.hpp"
 #include "harness/search_point.hpp"
+#include "kernels/composed.hpp"
 #include "plots/foreign.hpp"
 #include "plots/search_figures.hpp"
-#include "search/arguments.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::harness {
@@ -149,7 +149,7 @@ void settle(Point& point, const Contenders& contenders, Context& context) {
     settle_search(point, context);
     const Kernel* own = contenders.own_kernel(point);
     const ForeignKernel* foreign = find_foreign(contenders.foreign, point.text("kernel"));
-    if (own != nullptr) require_measure(*own, measure_of(point));
+    if (own != nullptr) require_able(*own, {.measure = measure_of(point)});
     if (own == nullptr || !own->vectorised) point.set("isa", name_of(Isa::scalar));
     if (foreign != nullptr) point.code = foreign->code;
     if (point.has("parameter") && std::ranges::none_of(contenders.foreign, &ForeignKernel::takes_parameter))

@@ -6,7 +6,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "elastic/point_cost.hpp"
+#include "elastic/readout.hpp"
 #include "kernels/complexity.hpp"
 
 namespace sketchwarp::harness {
@@ -37,7 +37,7 @@ public:
         : plugin_(std::move(plugin)),
           references_(references),
           window_(options.window),
-          divisor_(divisor(options.cost, references.dimensions())) {
+          divisor_(divisor(options.distance(), references.dimensions())) {
         plugin_->require_fit(options.distance(), references, references.length(0));
     }
 
@@ -116,6 +116,7 @@ Plugin::Plugin(const std::filesystem::path& file, const Notes& notes, Progress p
               .time = at_most_product_of_lengths,
               .space = {},
               .any_measure = true,
+              .any_steps = true,
               .approximate = traits.approximate,
               .closure = &prepare_} {
     if (distance == nullptr) {

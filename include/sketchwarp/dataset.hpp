@@ -68,4 +68,7 @@ private:
     std::vector<std::string> labels_;
 };
 
+/// A view of each series.
+std::vector<Series> views_of(const Dataset& data);
+
 }  // namespace sketchwarp

@@ -18,17 +18,22 @@ namespace sketchwarp {
 /// The distance if it is at most the cutoff, and infinity otherwise. O(mn) time and O(m + n) memory.
 /// The cost defaults to squared. Throws Error if a series is empty or not finite, if the dimensions differ, or if
 /// the distance overflows a double and the cutoff does not rule it out. The functions below refuse an overflow too.
+/// Where the steps or the window allow no path, it throws Error, while a matrix and a search give infinity.
 double dtw(Series a, Series b, const Options& options = {}, double cutoff = infinity, const Progress& progress = {});
 
 /// Point i of the first series is matched with point j of the second.
 struct PathStep {
     std::size_t i = 0;
     std::size_t j = 0;
-    /// That of the two points, plus what the measure charges for the step to them.
+    /// What the step to them adds to the distance. For Fréchet and soft-DTW it is the two points' own cost.
     double cost = 0;
+    /// False where ERP, LCSS or EDR leave a point without a partner.
+    bool matched = true;
 };
 
-/// A path of least cost from (0, 0) to (m - 1, n - 1). O(mn) time, and O(m + n) memory when the pair is long.
+/// A path of least cost from (0, 0) to (m - 1, n - 1). O(mn) time. A long pair takes O(m + n) memory under DTW and ADTW
+/// in a band, a byte a cell under long steps, and otherwise O(n sqrt(m)). Throws Error if there is no path, and
+/// UsageError for independent channels.
 std::vector<PathStep> warping_path(Series a, Series b, const Options& options = {}, const Progress& progress = {});
 
 /// Receives one or more whole rows of a matrix; rows come in order.

@@ -40,9 +40,13 @@ struct KernelOptions {
     Window window{};
     Isa isa = Isa::scalar;
     ElasticMeasure measure{};
+    Steps steps = Steps::symmetric1;
+    bool normalised = false;
+    bool independent = false;
+    std::vector<double> weights{};
     std::size_t expected_k = 1;
 
-    Distance distance() const { return {measure, cost, window}; }
+    Distance distance() const { return {measure, cost, window, steps, normalised, independent, weights}; }
 };
 
 /// One of `count` shares into which an index divides its references, as it sees fit.
@@ -89,8 +93,12 @@ struct Kernel {
     bool vectorised = false;
     /// The references are not empty, and outlive the index.
     std::unique_ptr<KernelIndex> (*prepare)(const Dataset& references, const KernelOptions& options) = nullptr;
-    /// Whether it computes every measure. Otherwise it computes DTW, and is refused for the others.
+    /// Whether it computes every measure, the steps `symmetric2`, and normalised distances. Otherwise it is for plain
+    /// DTW. Weights, independent channels and lead points are dealt with before any kernel.
     bool any_measure = false;
+    /// Whether it also takes Itakura's parallelogram, and the patterns with longer steps.
+    bool any_region = false;
+    bool any_steps = false;
     /// Whether its distances only estimate the true ones.
     bool approximate = false;
     /// In place of `prepare`, for a kernel that is made at run time and so has state.

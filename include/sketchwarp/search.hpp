@@ -31,9 +31,10 @@ struct SearchResult {
     std::vector<Neighbour> sums_of(std::size_t query) const;
 };
 
-/// Divides the sums of `Index::search_sums` as the cost asks. Throws an Error that names the query and the reference
-/// if a sum overflowed; it numbers the queries from `first_query`.
-void sums_to_distances(SearchResult& result, Cost cost, std::size_t dimensions, std::size_t first_query = 0);
+/// Divides the sums of `Index::search_sums` as the distance asks. Throws an Error that names the query and the
+/// reference if a sum overflowed; it numbers the queries from `first_query`.
+void sums_to_distances(SearchResult& result, const Distance& distance, std::size_t dimensions,
+                       std::size_t first_query = 0);
 
 /// References prepared once and searched many times, from any number of threads.
 /// Every kernel, instruction set and thread count gives the same result, bit for bit.

@@ -1,4 +1,4 @@
-// The second filter: DTW on every point, in 16-bit lanes.
+// The second filter: the rule itself on every point, in 16-bit lanes.
 //
 // Claim: its value is within the margin of lane_scale.hpp, where the error e is one step of the scaled codes.
 //
@@ -8,8 +8,8 @@
 // gain may be above 1, and codes may then wrap around. That can only bring two of them closer: 10 and 65,530 then
 // differ by 16.
 //
-// Small integers under mean-abs are not rounded at all, but taken as offsets from the references' least value. There
-// the filter's values are the distances.
+// For DTW, small integers under mean-abs are not rounded at all, but taken as offsets from the references' least value.
+// There the filter's values are the distances.
 #pragma once
 
 #include <optional>
@@ -17,8 +17,7 @@
 
 #include "elastic/engines/lanes.hpp"
 #include "kernels/filters/chunk.hpp"
-#include "kernels/filters/lane_scale.hpp"
-#include "kernels/filters/routines.hpp"
+#include "kernels/filters/lane_units.hpp"
 
 namespace sketchwarp {
 
@@ -31,6 +30,7 @@ public:
     std::size_t bytes() const { return sweeper_.bytes() + bytes_of(codes_, words_, block_); }
 
     void set_query(Series query);
+    std::span<const std::uint16_t> query_codes() const { return codes_; }
 
     /// Whether, under this cutoff, the bounds that `filter` gives are the distances themselves.
     bool is_exact(double cutoff) const { return has_offsets_ && cutoff < unreachable<Code>; }
@@ -42,14 +42,13 @@ public:
 private:
     using Code = std::uint16_t;
 
-    LaneScale scale_of(Gain gain, double terms) const;
-    /// The largest gain under which the cutoff fits a lane. None if the margin alone would fill it.
-    std::optional<Gain> choose_gain(double cutoff, double terms) const;
     void scale_query(Gain gain, bool exact);
 
     const FilterRoutines& routines_;
     const Codebook& codebook_;
-    Cost cost_;
+    bool may_be_exact_;
+    Readout readout_;
+    LaneConverter converter_;
     LaneSweeper<Code> sweeper_;
 
     Series query_;

@@ -57,6 +57,9 @@ public:
         return static_cast<T>(std::min<double>(greatest_value(distance), unreachable<T>));
     }
 
+    /// What a cost that has no rounding error of its own may become in a lane.
+    double units_per_cost() const { return squared_ ? std::pow(slope_ / safety, 2) : slope_ / safety; }
+
     /// No pair with this value is nearer.
     double least_distance(double value) const {
         const double linear = std::max((squared_ ? std::sqrt(value) : value) - offset_, 0.0) * inverse_slope_;

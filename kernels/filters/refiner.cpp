@@ -39,6 +39,7 @@ std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_
 Refiner::Refiner(const Dataset& references, const Codebook& codebook, const KernelOptions& options, Work& work)
     : references_(references),
       window_(options.window),
+      readout_(options.distance(), references.dimensions()),
       work_(work),
       codes_(codebook, options, references.dimensions()),
       doubles_(references, options),
@@ -101,6 +102,18 @@ void Refiner::settle(std::span<Candidate> candidates) {
     filter_and_confirm(candidates);
 }
 
+void Refiner::settle_in_order(std::span<Candidate> candidates) {
+    // The code filter takes its scale from the cutoff, so it needs a real one.
+    const std::size_t missing = std::min(queue_->capacity() - queue_->size(), candidates.size());
+    confirm(candidates.first(missing));
+    const std::span likeliest = candidates.subspan(missing, std::min(codes_.lanes(), candidates.size() - missing));
+    filter_and_confirm(likeliest);
+    // The rest keep their order only if their lengths are close, as a batch costs as much as its longest.
+    const std::span rest = candidates.subspan(missing + likeliest.size());
+    if (8 * chunk_->lengths().back() > 9 * chunk_->lengths().front()) std::ranges::sort(rest, {}, &Candidate::position);
+    filter_and_confirm(rest);
+}
+
 /// In order of bound, the lanes of a batch die at about the same time, and the last batches need not start. But a batch
 /// then mixes lengths and wastes cells on padding, and sorting costs more than it saves if the matrices are small.
 bool Refiner::worth_sorting(std::span<const Candidate> candidates) const {
@@ -147,7 +160,7 @@ void Refiner::confirm_batch(std::span<const Candidate> batch) {
             const Pair pair = Pair::of(query_, references_[index], window_, cutoff());
             if (candidate.bound > pair.cutoff) {
                 ++work_.dropped_by_filter;
-            } else if (const double distance = strips_.distance(pair, work_); distance <= pair.cutoff) {
+            } else if (const double distance = readout_.by(strips_, pair, work_); distance <= pair.cutoff) {
                 queue_->offer({distance, index});
             }
         }

@@ -7,7 +7,7 @@
 
 namespace sketchwarp {
 
-/// Takes the candidates that the box filter left, through the code filter and exact DTW, into the queue. It tries the
+/// Takes the candidates that are left, through the code filter and the exact rule, into the queue. It tries the
 /// most promising first, so that the rest meet a tight cutoff. One thread's state.
 class Refiner {
 public:
@@ -28,6 +28,11 @@ public:
     /// Settles them all. They come in order of length, and may be reordered.
     void settle(std::span<Candidate> candidates);
 
+    /// The same for candidates that have no bounds yet, and come with the likeliest first.
+    void settle_in_order(std::span<Candidate> candidates);
+
+    std::span<const std::uint16_t> query_codes() const { return codes_.query_codes(); }
+
 private:
     /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
     void in_batches(std::span<const Candidate> candidates, std::size_t size, auto use);
@@ -40,6 +45,7 @@ private:
 
     const Dataset& references_;
     Window window_;
+    Readout readout_;
     Work& work_;
     CodeFilter codes_;
     DoubleLanes doubles_;

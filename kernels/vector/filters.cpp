@@ -1,5 +1,5 @@
-// DTW's filters: the sweep of elastic/, in integer lanes. Compiled once for each instruction set.
-#include "elastic/rules/dtw.hpp"
+// The filters: the sweep of elastic/, in integer lanes. Compiled once for each instruction set.
+#include "elastic/rules.hpp"
 #include "elastic/vector/sweep.hpp"
 #include "kernels/filters/routines.hpp"
 #include "kernels/vector/narrow_costs.hpp"
@@ -12,7 +12,7 @@ using Codes = Vector<std::uint16_t>;
 /// Returns `use(point_cost)` for one of the costs that lanes of type T have.
 template <class T>
 BlockOutcome with_narrow_cost(const Recurrence& recurrence, auto use) {
-    constexpr std::size_t unrolled_dimensions = rules::Dtw::traits.unrolled_dimensions;
+    constexpr std::size_t unrolled_dimensions = 2;
     if constexpr (sizeof(T) > 1) {
         if (recurrence.cost == Cost::squared)
             return with_dimensions<Cost::squared, unrolled_dimensions>(recurrence.dimensions, use);
@@ -27,9 +27,25 @@ BlockOutcome sweep_boxes(const BlockJob<T>& job) {
     });
 }
 
+/// As in elastic/, only one dimension has code of its own beside DTW, and not for SSE4.2.
 BlockOutcome sweep_codes(const BlockJob<std::uint16_t>& job) {
-    return with_narrow_cost<std::uint16_t>(
-        job.recurrence, [&]<class Point>(Point) { return BlockSweeper<rules::Dtw, CodeCosts<Point>>({}, job).run(); });
+    return with_rule(job.recurrence, [&]<class Rule>(Rule rule) -> BlockOutcome {
+        const auto sweep = [&]<class Costs>(Costs costs) { return BlockSweeper<Rule, Costs>(rule, job, costs).run(); };
+        if constexpr (std::is_same_v<Rule, rules::Dtw>) {
+            return with_narrow_cost<std::uint16_t>(job.recurrence,
+                                                   [&]<class Point>(Point) { return sweep(CodeCosts<Point>()); });
+        } else if constexpr (Rule::traits.filter_errors_per_step > 0) {
+            const bool is_squared = job.recurrence.cost == Cost::squared;
+            if constexpr (compiled_isa != Isa::sse4_2) {
+                if (job.recurrence.dimensions == 1)
+                    return is_squared ? sweep(CodeDifferences<Cost::squared, 1>())
+                                      : sweep(CodeDifferences<Cost::mean_abs, 1>());
+            }
+            return sweep(CodeDifferences<Cost::mean_abs, 0>{job.recurrence.dimensions, is_squared});
+        } else {
+            __builtin_unreachable();
+        }
+    });
 }
 
 /// Takes 8 codes from each source at a time. Each 128-bit part of the 8 vectors is then a square of 8 sources by 8

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "elastic/point_cost.hpp"
-#include "elastic/vector/query_rows.hpp"
+#include "elastic/vector/pass_points.hpp"
 
 namespace sketchwarp::SKETCHWARP_ISA {
 
@@ -39,6 +39,30 @@ struct CodeCosts {
     }
 
     static Vector<Lane> finish(Vector<Lane> sum, int /*shift*/) { return sum; }
+};
+
+/// The same for the other rules: see pass_points.hpp. With 0 `Dimensions`, the cost too is known only at run time.
+template <Cost Kind, std::size_t Dimensions>
+struct CodeDifferences {
+    using Lane = std::uint16_t;
+    static constexpr std::size_t fixed_dimensions = Dimensions;
+
+    std::size_t any_dimensions = Dimensions;
+    bool is_squared = Kind == Cost::squared;
+
+    std::size_t dimensions() const { return Dimensions > 0 ? Dimensions : any_dimensions; }
+
+    static Vector<std::int16_t> coordinate(Vector<Lane> lanes) { return as<std::int16_t>(lanes); }
+
+    Vector<Lane> of(const auto& difference) const {
+        const auto sum = [&](auto term) {
+            Vector<Lane> total = term(difference(0));
+            for (std::size_t d = 1; d < dimensions(); ++d) total = saturating_sum(total, term(difference(d)));
+            return total;
+        };
+        if (Dimensions > 0 ? Kind == Cost::squared : is_squared) return sum([](auto x) { return high_square(x); });
+        return sum([](auto x) { return as<Lane>(xsimd::abs(x)); });
+    }
 };
 
 /// Mean-abs in many dimensions takes two operations for each, not three, since |a - b| = 2 max(a, b) - a - b.

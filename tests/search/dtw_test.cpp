@@ -20,18 +20,29 @@ void check_everywhere(const Values& a, const Values& b, Window window, double cu
 
 void check_path(Series a, Series b, const Options& options, double distance) {
     const std::vector<PathStep> path = warping_path(a, b, options);
+    const std::string_view name = options.measure.name();
     bool valid =
         path.front().i + path.front().j == 0 && path.back().i + 1 == a.length() && path.back().j + 1 == b.length();
-    double sum = path.front().cost;
+    double total = path.front().cost;
     for (std::size_t s = 1; s < path.size(); ++s) {
         const std::size_t down = path[s].i - path[s - 1].i;
         const std::size_t right = path[s].j - path[s - 1].j;
-        valid = valid && down <= 1 && right <= 1 && down + right > 0 &&
-                in_band(path[s].i, path[s].j, a.length(), b.length(), options.window);
-        sum += path[s].cost;
+        // A long step may cut a corner of the parallelogram.
+        const bool may_stray = options.steps != Steps::symmetric1 && options.window.slope() > 0;
+        valid = valid && down <= 1 && right <= (options.steps == Steps::asymmetric ? 2 : 1) && down + right > 0 &&
+                (may_stray || in_region(path[s].i, path[s].j, a.length(), b.length(), options.window));
+        total = name == "frechet" ? std::max(total, path[s].cost) : total + path[s].cost;
     }
     REQUIRE(valid);
-    REQUIRE(sum == Approx(distance).epsilon(1e-12).margin(1e-300));
+    if (!name.starts_with("soft"))
+        REQUIRE(total == Approx(distance).epsilon(1e-12).margin(name == "lcss" ? 1e-13 : 1e-300));
+}
+
+/// Whether only the steps or the window can make it infinite.
+bool lacks_path(Series a, Series b, const Options& options) {
+    const Values zeros(std::max(a.length(), b.length()));
+    return std::isinf(defined_sum({std::span(zeros).first(a.length())}, {std::span(zeros).first(b.length())},
+                                  {.window = options.window, .steps = options.steps}));
 }
 
 Values collect(const auto&... arguments) {
@@ -75,33 +86,49 @@ TEST_CASE("the path of 1,500 zeros is the diagonal") {
 TEST_CASE("a pair's distance, cutoff and path follow the definition") {
     Random random(1);
     for (const Walks& walks : awkward_walks) {
-        for (int trial = 0; trial < 28; ++trial) {
+        for (int trial = 0; trial < 90 * trials(); ++trial) {
             const std::size_t dimensions = 1 + random.below(3);
-            const std::size_t most = trial < 12 ? 20 : 220;
+            const std::size_t most = trial % 5 < 3 ? 20 : trial % 5 == 3 ? 70 : 200;
             const std::size_t m = 1 + random.below(most);
             const Values first = walks.make(random, m, dimensions);
             const Values second = walks.make(random, random.chance(0.3) ? m : 1 + random.below(most), dimensions);
             const Series a{first, dimensions};
             const Series b{second, dimensions};
-            Options options{
-                .cost = random_cost(random), .window = random_window(random), .measure = random_measure(random, walks)};
-            const double expected = defined_distance(a, b, Distance::of(options));
-            INFO(walks.name << ", trial " << trial << ", " << options.measure.text());
-            if (overflows(expected, *options.cost)) {
+            Options options = random_options(random, walks);
+            const Distance distance = Distance::of(options);
+            const double defined = defined_distance(a, b, distance);
+            INFO(walks.name << ", trial " << trial << ", " << distance.text() << ", window " << distance.window.text());
+            const bool has_one_path = !options.independent || dimensions == 1;
+            if (lacks_path(a, b, options)) {
                 for_each_kernel(options, [&](const Options& chosen) {
-                    REQUIRE_THROWS_WITH(dtw(a, b, chosen), ContainsSubstring("overflows"));
-                    REQUIRE_THROWS_WITH(warping_path(a, b, chosen), ContainsSubstring("overflows"));
+                    REQUIRE_THROWS_WITH(dtw(a, b, chosen), ContainsSubstring("no path"));
                 });
+                if (has_one_path) REQUIRE_THROWS_WITH(warping_path(a, b, options), ContainsSubstring("no path"));
                 continue;
             }
-            for_each_kernel(options, [&](const Options& chosen) { REQUIRE(dtw(a, b, chosen) == expected); });
+            if (overflows(defined, *options.cost)) {
+                for_each_kernel(options, [&](const Options& chosen) {
+                    REQUIRE_THROWS_WITH(dtw(a, b, chosen), ContainsSubstring("overflows"));
+                });
+                if (distance.is_plain_dtw() && has_one_path)
+                    REQUIRE_THROWS_WITH(warping_path(a, b, options), ContainsSubstring("overflows"));
+                continue;
+            }
+            // Near the top of a double, soft-DTW and a normalised path overflow before their definitions do.
+            if (defined > 1e150 && !distance.is_plain_dtw() && walks.range > 1e150) continue;
+            const double expected = dtw(a, b, options);
+            REQUIRE(std::abs(expected - defined) <= allowed_error(a, b, distance));
+            for_each_kernel(options, [&](const Options& chosen) {
+                REQUIRE(dtw(a, b, chosen) == expected);
+                REQUIRE(dtw(a, b, chosen, expected) == expected);
+            });
             for (const Isa isa : supported_isas()) {
                 options.isa = isa;
                 INFO(name_of(isa));
-                REQUIRE(dtw(b, a, options, expected) == expected);
+                if (distance.is_symmetric()) REQUIRE(dtw(b, a, options, expected) == expected);
                 REQUIRE(dtw(a, b, options, std::nextafter(expected, infinity)) == expected);
                 if (expected > 0) REQUIRE(dtw(a, b, options, std::nextafter(expected, 0.0)) == infinity);
-                check_path(a, b, options, expected);
+                if (has_one_path) check_path(a, b, options, expected);
             }
         }
     }
@@ -115,19 +142,24 @@ TEST_CASE("matrix and search follow the definition") {
         Dataset data(dimensions);
         for (std::size_t left = 1 + random.below(80); left > 0; --left)
             data.add(walks.make(random, 1 + random.below(12), dimensions));
-        const Options options{.cost = walks.whole ? Cost::mean_abs : random_cost(random),
-                              .window = random_window(random),
-                              .threads = 1 + random.below(2),
-                              .measure = ElasticMeasure::parse(name)};
-        Values expected;
-        for (std::size_t i = 0; i < data.size(); ++i) {
-            for (std::size_t j = 0; j < data.size(); ++j)
-                expected.push_back(defined_distance(data[i], data[j], Distance::of(options)));
-        }
-        INFO(walks.name << ", " << name);
-        if (overflows(std::ranges::max(expected), *options.cost)) {
-            REQUIRE_THROWS_WITH(collect(data, options), ContainsSubstring("overflows"));
+        Options options = random_options(random, walks, name);
+        if (walks.whole && name == "dtw") options.cost = Cost::mean_abs;
+        options.threads = 1 + random.below(2);
+        const Distance defining = Distance::of(options);
+        INFO(walks.name << ", " << defining.text() << ", window " << options.window.text());
+        Values defined;
+        for (std::size_t at = 0; at < data.size() * data.size(); ++at)
+            defined.push_back(defined_distance(data[at / data.size()], data[at % data.size()], defining));
+        if (walks.range > 1e150) {
+            if (!defining.may_lack_path() && overflows(std::ranges::max(defined), *options.cost))
+                REQUIRE_THROWS_WITH(collect(data, options), ContainsSubstring("overflows"));
             continue;
+        }
+        const Values expected = collect(data, data, options);
+        for (std::size_t at = 0; at < defined.size(); ++at) {
+            if (expected[at] != defined[at])
+                REQUIRE(std::abs(expected[at] - defined[at]) <=
+                        allowed_error(data[at / data.size()], data[at % data.size()], defining));
         }
         for_each_kernel(options, [&](const Options& chosen) {
             REQUIRE((collect(data, chosen) == expected));

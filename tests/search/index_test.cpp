@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "elastic/point_cost.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/generate.hpp"
 #include "tests/support/agreement.hpp"
@@ -45,8 +46,7 @@ struct Shape {
 
 void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed, bool any_measure) {
     Random random(seed);
-    const char* const more = std::getenv("SKETCHWARP_TRIALS");
-    for (int trial = 0; trial < shape.trials * (more != nullptr ? std::atoi(more) : 1); ++trial) {
+    for (int trial = 0; trial < shape.trials * trials() * (any_measure ? 3 : 1); ++trial) {
         const std::size_t dimensions = std::array{1, 1, 2, 2, 3, 7}[random.below(6)];
         const std::size_t longest = 1 + random.below(shape.most_points);
         const std::size_t shortest = random.chance(0.4) ? longest : 1 + random.below(longest);
@@ -60,11 +60,12 @@ void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed, bool
 
         const std::size_t k =
             std::min(std::array<std::size_t, 6>{1, 1, 2, 7, 40, SIZE_MAX}[random.below(6)], references.size());
-        Options options{.cost = random_cost(random), .window = random_window(random), .threads = 1};
-        if (any_measure) options.measure = random_measure(random, walks);
+        Options options{.cost = random_cost(random), .window = random_window(random)};
+        if (any_measure) options = random_options(random, walks);
+        options.threads = 1;
         INFO(walks.name << ", trial " << trial << ", N " << references.size() << ", lengths " << shortest << " to "
-                        << longest << ", dimensions " << dimensions << ", k " << k << ", " << name_of(*options.cost)
-                        << ", window " << options.window.text() << ", " << options.measure.text());
+                        << longest << ", dimensions " << dimensions << ", k " << k << ", "
+                        << Distance::of(options).text() << ", window " << options.window.text());
         check_kernels_agree(references, queries, k, options);
     }
 }
@@ -85,7 +86,7 @@ TEST_CASE("every kernel gives naive's neighbours") {
 TEST_CASE("a filter keeps a neighbour whose bound is its distance") {
     // Between constant series boxes lose nothing, so only the margins stand between a filter and a wrong answer.
     Random random(5);
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < 160 * trials(); ++trial) {
         const std::size_t dimensions = 1 + random.below(3);
         const std::size_t length = 20 + random.below(50);
         const double centre = random.uniform(-100, 100);
@@ -98,7 +99,17 @@ TEST_CASE("a filter keeps a neighbour whose bound is its distance") {
         }
         Dataset queries(dimensions);
         queries.add(std::vector(length * dimensions, centre));
-        check_kernels_agree(references, queries, 1 + random.below(3), {.cost = random_cost(random), .threads = 1});
+        Options options{.cost = random_cost(random), .threads = 1};
+        // An epsilon then lies among the references' costs.
+        const double near =
+            AnyPointCost{*options.cost, dimensions}.of([&](std::size_t) { return distance * (1 + 4e-13); });
+        const std::string_view name =
+            std::array{"dtw", "dtw", "dtw", "wdtw", "adtw", "erp", "lcss", "edr", "msm", "twe", "frechet"}[trial % 11];
+        options.measure = ElasticMeasure::parse(
+            name == "lcss" || name == "edr" ? fmt::format("{}:{}", name, near / divisor(*options.cost, dimensions))
+                                            : std::string(name));
+        INFO(trial << ": " << Distance::of(options).text());
+        check_kernels_agree(references, queries, 1 + random.below(3), options);
     }
 }
 

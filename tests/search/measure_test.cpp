@@ -51,8 +51,8 @@ TEST_CASE("ADTW warps only where that saves more than its penalty, which is in t
 
 TEST_CASE("a kernel that is for DTW alone says so") {
     const Dataset data = generate_sketches(3, 1);
-    const Options options{.kernel = GENERATE("lb-keogh", "simd-pruned"), .measure = ElasticMeasure::parse("adtw")};
-    const auto refusal = ContainsSubstring(options.kernel + " computes only dtw; for adtw use one of naive, ");
+    const Options options{.kernel = "lb-keogh", .measure = ElasticMeasure::parse("adtw")};
+    const auto refusal = ContainsSubstring(options.kernel + " cannot compute adtw; use one of naive, ");
     CHECK_THROWS_WITH(Index(data, options), refusal);
     CHECK_THROWS_WITH(dtw(data[0], data[1], options), refusal);
     CHECK_THROWS_WITH(distance_matrix(data, options, [](std::span<const double>) {}), refusal);

@@ -81,12 +81,11 @@ TEST_CASE("the UCR archive's published error rates", "[.][data]") {
 }
 
 TEST_CASE("the published counts of right answers under the other measures", "[.][data]") {
-    const std::vector<std::string_view> ours = ElasticMeasure::names();
     std::ifstream table(real_data("ucr/published_elastic.csv"));
     std::size_t checked = 0;
     for (std::string line; std::getline(table, line);) {
         const std::vector<std::string> row = cells_of(line);  // dataset, measure, cost, window, correct, total
-        if (std::ranges::count(ours, row.at(1).substr(0, row[1].find(':'))) == 0) continue;
+        if (row.at(0) == "dataset") continue;
         INFO(line);
         const Options options{.cost = parse_cost(row.at(2)),
                               .window = Window::parse(row.at(3)),
@@ -94,7 +93,7 @@ TEST_CASE("the published counts of right answers under the other measures", "[.]
         CHECK(errors_of(read_ucr(row[0]), options) == std::stoul(row.at(5)) - std::stoul(row[4]));
         ++checked;
     }
-    CHECK(checked >= 10);
+    CHECK(checked == 60);
 }
 
 }  // namespace sketchwarp

@@ -54,7 +54,9 @@ TEST_CASE("a weighted vote counts the inverse of each distance") {
     const auto shares = [&](const std::vector<Neighbour>& near) { return vote_shares(near, classes, Vote::weighted); };
     check_close(shares({{1, 0}, {4, 1}, {4, 2}}), {2.0 / 3, 1.0 / 3});
     CHECK(shares({{0, 0}, {1e-300, 1}, {1, 2}}) == Values{1, 0});
-    check_close(shares({{infinity, 0}, {infinity, 1}, {infinity, 2}}), {1.0 / 3, 2.0 / 3});
+    CHECK(vote_shares({{{1, 0}, {infinity, 1}, {infinity, 2}}}, classes) == Values{1, 0});
+    CHECK_THROWS_WITH(shares({{infinity, 0}}), ContainsSubstring("no path to any reference"));
+    CHECK_THROWS_WITH(shares({{-1, 0}, {1, 1}}), ContainsSubstring("0 or more"));
 }
 
 TEST_CASE("znorm treats each channel on its own, at any magnitude") {

@@ -65,7 +65,8 @@ TEST_CASE("tune counts the errors that a plain search at each window would") {
                 grid.windows.push_back(percentages ? Window::parse(std::to_string(7 * width) + "%")
                                                    : Window::of_radius(width));
             }
-            const ElasticMeasure measure = round < 4 ? ElasticMeasure() : random_measure(random, awkward_walks[5]);
+            const ElasticMeasure measure =
+                round < 4 ? ElasticMeasure() : random_measure(random, awkward_walks[5], "adtw");
             CAPTURE(name_of(cost), name_of(vote), measure.text(), dimensions, round);
             check_tuning(data, grid, {.cost = cost, .threads = 1 + random.below(2), .measure = measure});
         }

@@ -8,7 +8,10 @@ namespace sketchwarp::testing {
 /// Calls `use` with the options of each kernel that has their measure, on each instruction set that matters to it.
 void for_each_kernel(Options options, auto use) {
     for (const Kernel* kernel : kernels()) {
-        if (!kernel->any_measure && !options.measure.is_dtw()) continue;
+        const Distance distance = Distance::of(options);
+        if (!kernel->any_measure && !distance.is_plain_dtw()) continue;
+        if (!kernel->any_region && distance.window.slope() > 0) continue;
+        if (!kernel->any_steps && distance.steps != Steps::symmetric1 && distance.steps != Steps::symmetric2) continue;
         for (const Isa isa : supported_isas()) {
             if (!kernel->vectorised && isa != Isa::scalar) continue;
             options.kernel = kernel->name;

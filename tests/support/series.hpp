@@ -1,4 +1,4 @@
-// Awkward series for property tests, and an oracle that shares no code with the kernels.
+// Awkward series and distances for property tests.
 #pragma once
 
 #include <fmt/core.h>
@@ -6,16 +6,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/random.hpp"
 #include "sketchwarp/dataset.hpp"
-#include "sketchwarp/neighbour_queue.hpp"
-#include "sketchwarp/options.hpp"
+#include "tests/support/definitions.hpp"
 
 namespace sketchwarp::testing {
+
+/// How many times as many random trials to run.
+inline int trials() {
+    const char* const more = std::getenv("SKETCHWARP_TRIALS");
+    return more != nullptr ? std::atoi(more) : 1;
+}
 
 /// Random walks of about `step` a point, folded into [offset, offset + range].
 struct Walks {
@@ -60,66 +64,34 @@ inline Window random_window(Random& random) {
     return Window::parse(texts[random.below(texts.size())]);
 }
 
-/// Any measure. Its parameters are the usual ones, or 0, or of about the size of these walks' costs.
-inline ElasticMeasure random_measure(Random& random, const Walks& walks) {
-    const auto names = ElasticMeasure::names();
-    const ElasticMeasure usual = ElasticMeasure::parse(names[random.below(names.size())]);
-    std::string text(usual.name());
-    for (auto left = std::ranges::count(usual.text(), ':'); left > 0 && random.chance(0.8); --left) {
-        const double size = std::array{0.0, walks.step, walks.step * walks.step}[random.below(3)];
-        text += fmt::format(":{}", size * random.uniform(0.01, 3));
+/// Its parameters are the usual ones, or 0, or of about the size of these walks' costs.
+inline ElasticMeasure random_measure(Random& random, const Walks& walks, std::string_view name) {
+    std::string text(name);
+    const bool is_soft = name.starts_with("soft");
+    for (auto left = std::ranges::count(ElasticMeasure::usage(name), ':'); left > 0; --left) {
+        if (name != "edr" && random.chance(0.2)) break;
+        double size = std::array{0.0, walks.step, walks.step * walks.step}[random.below(3)];
+        if (name == "wdtw") size = random.chance(0.5) ? 0.02 : 0.3;
+        if (is_soft) size = std::clamp(size, 1e-3, 1e100);
+        text += fmt::format(":{}", std::min(size, 1e300) * random.uniform(0.01, 3));
     }
     return ElasticMeasure::parse(text);
 }
 
-inline bool in_band(std::size_t i, std::size_t j, std::size_t m, std::size_t n, const Window& window) {
-    const auto radius = static_cast<long>(window.radius(m, n));
-    const long excess = static_cast<long>(n) - static_cast<long>(m);
-    const long diagonal = static_cast<long>(j) - static_cast<long>(i);
-    return -radius - std::max(0L, -excess) <= diagonal && diagonal <= radius + std::max(0L, excess);
-}
-
-inline double defined_divisor(Cost cost, std::size_t dimensions) {
-    return cost == Cost::mean_abs ? static_cast<double>(dimensions) : 1;
-}
-
-/// What a step that is not diagonal pays.
-inline double defined_penalty(const ElasticMeasure& measure) {
-    if (measure.name() == "dtw") return 0;
-    if (measure.name() == "adtw") return measure.parameter(0);
-    throw std::logic_error("the tests need a plain recurrence for " + measure.text());
-}
-
-/// The definition, cell by cell, before mean-abs divides it.
-inline double defined_sum(Series a, Series b, const Distance& distance) {
-    const auto& [measure, cost, window] = distance;
-    const double penalty = defined_penalty(measure) * defined_divisor(cost, a.dimensions);
-    const std::size_t m = a.length();
-    const std::size_t n = b.length();
-    std::vector<std::vector<double>> least(m + 1, std::vector(n + 1, infinity));
-    least[0][0] = 0;
-    for (std::size_t i = 0; i < m; ++i) {
-        for (std::size_t j = 0; j < n; ++j) {
-            if (!in_band(i, j, m, n, window)) continue;
-            double sum = 0;
-            for (std::size_t d = 0; d < a.dimensions; ++d) {
-                const double difference = a.point(i)[d] - b.point(j)[d];
-                sum += cost == Cost::mean_abs ? std::abs(difference) : difference * difference;
-            }
-            if (cost == Cost::euclidean) sum = std::sqrt(sum);
-            least[i + 1][j + 1] = sum + std::min({least[i][j], least[i][j + 1] + penalty, least[i + 1][j] + penalty});
-        }
-    }
-    return least[m][n];
-}
-
-inline double defined_distance(Series a, Series b, const Distance& distance) {
-    return defined_sum(a, b, distance) / defined_divisor(distance.cost, a.dimensions);
-}
-
-/// Whether a distance, or for the euclidean cost its square, is beyond a double.
-inline bool overflows(double distance, Cost cost) {
-    return std::isinf(cost == Cost::euclidean ? distance * distance : distance);
+/// Any distance that means something. A third are DTW, which has the most code of its own.
+inline Options random_options(Random& random, const Walks& walks, std::string_view name = "") {
+    const auto names = ElasticMeasure::names();
+    if (name.empty()) name = random.chance(0.3) ? names[0] : names[random.below(names.size())];
+    Options options{
+        .cost = random_cost(random), .window = random_window(random), .measure = random_measure(random, walks, name)};
+    const bool has_gaps = name == "erp" || name == "lcss" || name == "edr";
+    const bool is_sum = name != "lcss" && name != "edr" && name != "frechet" && name != "soft-dtw-divergence";
+    if (name == "dtw" && random.chance(0.4)) options.steps = static_cast<Steps>(1 + random.below(5));
+    if (!has_gaps && random.chance(0.15))
+        options.window = Window::parse(random.chance(0.5) ? "itakura" : "itakura:3.7");
+    options.normalised = is_sum && random.chance(0.15);
+    options.independent = random.chance(0.1);
+    return options;
 }
 
 }  // namespace sketchwarp::testing
