@@ -28,8 +28,9 @@ struct PairCells {
             return Points<double>{a[i * size + d], b[j * size + d], i > 0 ? a[(i - 1) * size + d] : 0,
                                   j > 0 ? b[(j - 1) * size + d] : 0, a[d]};
         };
-        const double offset = UsesOffsets<Rule> ? by_offset[i > j ? i - j : j - i] : 0;
-        return rule.cell(diagonal, up, left, At{cost_at(i, j), offset, cost, points, Latest::left});
+        At<double> at = costs_about<Rule, double>(cost, points);
+        if constexpr (UsesOffsets<Rule>) at.by_offset = by_offset[i > j ? i - j : j - i];
+        return rule.cell(diagonal, up, left, at);
     }
 
     /// Cell (i, j) by one step, from a cell of this value.

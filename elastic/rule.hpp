@@ -63,8 +63,10 @@ struct RuleTraits {
 
     /// For the 16-bit filter: a step adds at most this many times the rounding error of one cost. 0 rules it out.
     double filter_errors_per_step = 0;
-    /// It compares differences with each other, so the filter must not let them wrap around.
-    bool orders_differences = false;
+    /// Whether its `aside` reads `gap`, and so differs from cell to cell of a row. It then compares two differences,
+    /// and the filter must not let those wrap around.
+    bool aside_uses_gap = false;
+    bool uses_cost_before = false;
 };
 
 const RuleTraits& traits_of(const ElasticMeasure& measure);
@@ -110,6 +112,22 @@ concept UsesOffsets = requires {
     &Rule::by_offset;
 };
 
+/// How one coordinate of a point differs from that of the point before it, of the other series' point, and of the lead
+/// point. For the series b all three are turned round, which changes no cost.
+template <class Difference>
+struct Differences {
+    Difference step;
+    Difference gap;
+    Difference from_lead;
+};
+
+/// A rule with `static auto aside(auto differences)` gets the cost of the difference that this returns, for the cell's
+/// point of each series, as `At::a_aside` and `At::b_aside`. It is what a step in that series alone is charged for.
+template <class Rule>
+concept HasAside = requires {
+    Rule::aside(Differences<double>());
+};
+
 /// One coordinate of the points about a cell. Before a series' first point there is a 0.
 template <class Coordinate>
 struct Points {
@@ -121,31 +139,44 @@ struct Points {
     Coordinate lead;
 };
 
+template <class Coordinate>
+Coordinate gap(const Points<Coordinate>& p) {
+    return p.a - p.b;
+}
+
+template <class Rule, class Coordinate>
+Coordinate a_aside(const Points<Coordinate>& p) {
+    return Rule::aside(Differences<Coordinate>{p.a - p.previous_a, gap(p), p.a - p.lead});
+}
+
+template <class Rule, class Coordinate>
+Coordinate b_aside(const Points<Coordinate>& p) {
+    return Rule::aside(Differences<Coordinate>{p.previous_b - p.b, gap(p), p.lead - p.b});
+}
+
 // vector/cell.hpp has these for the lanes. Apart from a soft rule's, no value is negative.
 
 inline double smaller(double x, double y) { return std::min(x, y); }
 inline double larger(double x, double y) { return std::max(x, y); }
-/// 1 if the cost is above the limit, and otherwise 0.
-inline double exceeds(double cost, double limit) { return cost > limit ? 1 : 0; }
+inline double plus_if_above(double value, double more, double cost, double limit) {
+    return value + (cost > limit ? more : 0);
+}
 inline double weighted(double cost, double weight) { return cost * weight; }
 
 /// Which of a cell's neighbours is the last to be ready. It goes into the minimum last, and so waits the least.
 enum class Latest { left, up };
 
-/// What an engine tells a rule about a cell. `points(d)` gives dimension d of its Points.
-template <class Value, class PointCost, class PointsOf>
+/// What an engine tells a rule about cell (i, j). Only what the rule asks for is set.
+template <class Value>
 struct At {
     /// Of matching point i with point j.
-    Value cost;
-    Value by_offset;
-    PointCost point_cost;
-    PointsOf points;
+    Value cost{};
+    /// That of the cell (i - 1, j - 1), if `uses_cost_before`.
+    Value cost_before{};
+    Value a_aside{};
+    Value b_aside{};
+    Value by_offset{};
     Latest latest = Latest::left;
-
-    /// The cost of another difference, such as `[](auto p) { return p.a - p.previous_a; }`.
-    Value cost_of(auto difference) const {
-        return {point_cost.of([&](std::size_t d) { return difference(points(d)); })};
-    }
 
     /// The least of three values that come of diagonal, up and left, in that order.
     Value least(Value diagonal, Value up, Value left) const {
@@ -153,8 +184,18 @@ struct At {
     }
 };
 
-template <class Value, class PointCost, class PointsOf>
-At(Value, Value, PointCost, PointsOf, Latest) -> At<Value, PointCost, PointsOf>;
+/// The costs about one cell, where `points(d)` gives dimension d of its Points.
+template <class Rule, class Value>
+[[gnu::always_inline]] inline At<Value> costs_about(const auto& point_cost, const auto& points) {
+    At<Value> at{point_cost.of([&](std::size_t d) { return gap(points(d)); })};
+    if constexpr (Rule::traits.uses_cost_before)
+        at.cost_before = point_cost.of([&](std::size_t d) { return points(d).previous_a - points(d).previous_b; });
+    if constexpr (HasAside<Rule>) {
+        at.a_aside = point_cost.of([&](std::size_t d) { return a_aside<Rule>(points(d)); });
+        at.b_aside = point_cost.of([&](std::size_t d) { return b_aside<Rule>(points(d)); });
+    }
+    return at;
+}
 
 /// The cell from which a path arrives.
 enum class From { diagonal, up, left };

@@ -132,6 +132,22 @@ Vector<std::uint16_t> interleave(Vector<std::uint16_t> a, Vector<std::uint16_t> 
 #endif
 }
 
+/// `sums + more` where the value is above the limit, and `sums` elsewhere. In 16 bits the sum stops at the top.
+template <class T>
+Vector<T> saturating_sum_if_above(Vector<T> sums, Vector<T> more, Vector<T> values, Vector<T> limit) {
+#if defined(__AVX512BW__)
+    if constexpr (std::is_integral_v<T>)
+        return _mm512_mask_adds_epu16(sums, _mm512_cmpgt_epu16_mask(values, limit), sums, more);
+    else
+        return _mm512_mask_add_pd(sums, (values > limit).data, sums, more);
+#else
+    if constexpr (std::is_integral_v<T>)
+        return xsimd::sadd(sums, more & ~Vector<T>((xsimd::min(values, limit) == values).data));
+    else
+        return sums + (more & Vector<T>(reinterpret_cast<typename Vector<T>::register_type>((values > limit).data)));
+#endif
+}
+
 /// `sums + more` in the chosen lanes, and `sums` in the others.
 inline Vector<std::int32_t> add_where(Vector<float>::batch_bool_type chosen, Vector<std::int32_t> sums,
                                       Vector<std::int32_t> more) {

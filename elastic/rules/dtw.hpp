@@ -22,10 +22,10 @@ struct Dtw : PlainRule {
 struct DtwSymmetric2 : PlainRule {
     static constexpr RuleTraits traits{};
 
-    /// The first cell is reached diagonally, and yet counts once.
+    /// The first cell is reached diagonally, and yet counts once. An infinite cost must stay so.
     template <class Value>
     static Value origin(Value first_cost) {
-        return -first_cost;
+        return -smaller(first_cost, Value{1e308});
     }
 
     template <class Value>

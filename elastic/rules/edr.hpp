@@ -19,7 +19,7 @@ struct Edr : PlainRule {
 
     template <class Value>
     Value cell(Value diagonal, Value up, Value left, const auto& at) const {
-        return smaller(diagonal + exceeds(at.cost, epsilon), smaller(up, left) + 1.0);
+        return smaller(plus_if_above(diagonal, 1, at.cost, epsilon), smaller(up, left) + 1.0);
     }
 
     static double distance(double edits, std::size_t m, std::size_t n) {

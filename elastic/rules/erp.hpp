@@ -17,10 +17,11 @@ struct Erp : PlainRule {
     /// It reaches a cell as the lead point.
     double g;
 
+    static auto aside(auto point) { return point.from_lead; }
+
     template <class Value>
     Value cell(Value diagonal, Value up, Value left, const auto& at) const {
-        return at.least(diagonal + at.cost, up + at.cost_of([](auto p) { return p.a - p.lead; }),
-                        left + at.cost_of([](auto p) { return p.b - p.lead; }));
+        return at.least(diagonal + at.cost, up + at.a_aside, left + at.b_aside);
     }
 };
 

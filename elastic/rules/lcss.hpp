@@ -20,8 +20,7 @@ struct Lcss : PlainRule {
 
     template <class Value>
     Value cell(Value diagonal, Value up, Value left, const auto& at) const {
-        const Value missed = exceeds(at.cost, epsilon);
-        return smaller(diagonal + (missed + missed), smaller(up, left) + 1.0);
+        return smaller(plus_if_above(diagonal, 2, at.cost, epsilon), smaller(up, left) + 1.0);
     }
 
     static double distance(double left_over, std::size_t m, std::size_t n) {

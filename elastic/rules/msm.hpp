@@ -11,25 +11,21 @@ struct Msm : PlainRule {
                                        .default_cost = Cost::euclidean,
                                        .zero_on_itself = true,
                                        .filter_errors_per_step = 1,
-                                       .orders_differences = true};
+                                       .aside_uses_gap = true};
     static constexpr RuleParameter parameters[] = {{.name = "s", .usual = 1, .least = 0.01, .most = 10, .tries = 13}};
 
     double s;
 
-    /// How far x is beyond the stretch from y to z, given x - y and x - z: the one nearer 0, or 0 if their signs
-    /// differ.
-    template <class Difference>
-    static Difference beyond(Difference fixed, Difference other) {
+    /// How far the point is beyond that stretch: the difference that is nearer 0, or 0 if their signs differ.
+    static auto aside(auto point) {
         using std::max, std::min;
-        return max(min(other, max(fixed, Difference(0))), min(fixed, Difference(0)));
+        const decltype(point.step) zero(0);
+        return max(min(point.gap, max(point.step, zero)), min(point.step, zero));
     }
 
-    /// For b both differences are turned round, which changes no cost, so that a - b serves three times.
     template <class Value>
     Value cell(Value diagonal, Value up, Value left, const auto& at) const {
-        return at.least(diagonal + at.cost,
-                        up + (at.cost_of([](auto p) { return beyond(p.a - p.previous_a, p.a - p.b); }) + s),
-                        left + (at.cost_of([](auto p) { return beyond(p.previous_b - p.b, p.a - p.b); }) + s));
+        return at.least(diagonal + at.cost, up + (at.a_aside + s), left + (at.b_aside + s));
     }
 };
 

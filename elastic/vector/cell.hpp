@@ -23,6 +23,7 @@ template <class T>
 struct Cells {
     Vector<T> lanes;
 
+    Cells() = default;
     Cells(Vector<T> given) : lanes(given) {}
     explicit Cells(double value) : lanes(static_cast<T>(value)) {}
 
@@ -34,11 +35,8 @@ struct Cells {
     friend Cells larger(Cells x, Cells y) { return xsimd::max(x.lanes, y.lanes); }
     friend Vector<T> number_of(Cells x) { return x.lanes; }
 
-    friend Cells exceeds(Cells cost, double limit) {
-        if constexpr (std::is_integral_v<T>)
-            return xsimd::min(xsimd::ssub(cost.lanes, Cells(limit).lanes), Vector<T>(1));
-        else
-            return xsimd::select(cost.lanes > Vector<T>(limit), Vector<T>(1), Vector<T>(0));
+    friend Cells plus_if_above(Cells value, double more, Cells cost, double limit) {
+        return saturating_sum_if_above(value.lanes, Cells(more).lanes, cost.lanes, Cells(limit).lanes);
     }
 
     /// An integer weight has 5 whole bits and 11 of a fraction. The cost is capped at 11 bits, so the product fits.

@@ -88,10 +88,11 @@ private:
                 V::load_unaligned(planes + column_place(column - 1, job.plane)), d == 0 ? state.lead : V(job.lead[d])};
         };
         const std::ptrdiff_t diagonal = column - static_cast<std::ptrdiff_t>(v) - job.first_row;
-        const V by_offset =
-            UsesOffsets<Rule> ? V::load_unaligned(job.by_offset + diagonal_place(diagonal, job.offset_plane)) : V(0);
-        return At{Cells<double>(cost.of([&](std::size_t d) { return points(d).a - points(d).b; })),
-                  Cells<double>(by_offset), cost, points, v == 0 ? Latest::up : Latest::left};
+        At<Cells<double>> at = costs_about<Rule, Cells<double>>(cost, points);
+        if constexpr (UsesOffsets<Rule>)
+            at.by_offset = V::load_unaligned(job.by_offset + diagonal_place(diagonal, job.offset_plane));
+        at.latest = v == 0 ? Latest::up : Latest::left;
+        return at;
     }
 
     /// Makes the values outside the region infinite.

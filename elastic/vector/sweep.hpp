@@ -22,8 +22,8 @@ class BlockSweeper {
     using V = Vector<T>;
     static constexpr std::size_t lanes = V::size;
     static constexpr bool is_dtw = requires { Costs::channels_per_dimension; };
-    /// Other rules in many dimensions keep the core busy with fewer rows, which take less time to compile.
-    static constexpr std::size_t rows_per_pass = is_dtw || Costs::fixed_dimensions > 0 ? 4 : 2;
+    /// In many dimensions, three sums for each of 4 rows would not stay in registers.
+    static constexpr std::size_t rows_per_pass = Rule::traits.aside_uses_gap && Costs::fixed_dimensions == 0 ? 2 : 4;
     static_assert(rows_per_pass <= fence_margin);
 
 public:
@@ -31,8 +31,9 @@ public:
 
     [[gnu::flatten, gnu::noinline]] BlockOutcome run() {
         for (std::size_t j = 1; j <= job_.block.longest; ++j) V(unreachable<T>).store_aligned(job_.row + j * lanes);
-        const PassPoints<Costs, 1> first_point(job_, 0, costs_);
-        Rule::origin(first_point.column(job_.block.values, job_.no_values)(0, V(0)).cost).lanes.store_aligned(job_.row);
+        At<Cells<T>> first[1];
+        PassPoints<Rule, Costs, 1>(job_, 0, costs_, job_.no_values).advance(job_.block.values, first);
+        Rule::origin(first[0].cost).lanes.store_aligned(job_.row);
 
         std::size_t i = 0;
         for (; i + rows_per_pass <= job_.rows; i += rows_per_pass) {
@@ -59,8 +60,7 @@ private:
     /// Computes rows i to i + Rows - 1. Returns whether any lane is still alive.
     template <std::size_t Rows>
     bool pass(std::size_t i) {
-        const PassPoints<Costs, Rows> query(job_, i, costs_);
-        const std::size_t channels = query.channels();
+        const std::size_t channels = PassPoints<Rule, Costs, Rows>::channels_of(costs_, job_);
         // Paths never go left, so below the dead columns at the start of a row all is dead.
         const std::size_t begin = greater(live_begin_, i - lesser(i, job_.reach.below));
         const std::size_t end = lesser(job_.block.longest, i + Rows + job_.reach.above);
@@ -74,7 +74,7 @@ private:
         // (i, begin), and the cell below it is one diagonal back.
         const T* fence = job_.fence;
         if (fence != nullptr) fence += (begin + job_.reach.below + fence_margin - i) * lanes;
-        const T* before = begin == 0 ? job_.no_values : values - channels * lanes;
+        PassPoints<Rule, Costs, Rows> query(job_, i, costs_, begin == 0 ? job_.no_values : values - channels * lanes);
         const T* by_offset =
             UsesOffsets<Rule> ? job_.by_offset + (static_cast<std::ptrdiff_t>(begin) - static_cast<std::ptrdiff_t>(i)) *
                                                      std::ptrdiff_t{lanes}
@@ -89,7 +89,8 @@ private:
 
         std::size_t j = begin;
         while (j < end) {
-            const auto at_row = query.column(values, before);
+            At<Cells<T>> at_rows[Rows];
+            query.advance(values, at_rows);
             const bool is_fenced = HeedsFence && job_.fence != nullptr;
 
             slot += lanes;
@@ -98,7 +99,8 @@ private:
             corner = up;
             // Down the column, each new cell is the next one's `up`, and its `left` the next one's `diagonal`.
             unrolled<Rows>([&](std::size_t r) {
-                auto at = at_row(r, UsesOffsets<Rule> ? V::load_aligned(by_offset - r * lanes) : V(0));
+                At<Cells<T>>& at = at_rows[r];
+                if constexpr (UsesOffsets<Rule>) at.by_offset = V::load_aligned(by_offset - r * lanes);
                 const auto close = [&](V& cells) {
                     if (is_fenced) cells = xsimd::max(cells, V::load_aligned(fence - r * lanes));
                 };
@@ -112,7 +114,6 @@ private:
             up.store_aligned(slot);
             if constexpr (std::is_integral_v<T>) least = xsimd::min(least, up);
 
-            before = values;
             values += channels * lanes;
             if (is_fenced) fence += lanes;
             if constexpr (UsesOffsets<Rule>) by_offset += lanes;

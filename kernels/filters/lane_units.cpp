@@ -27,7 +27,7 @@ std::optional<Gain> LaneConverter::choose_gain(double limit, double costs, doubl
     const auto room = [&](Gain gain) {
         return (top_of_lane - 1) / scale_of(gain, terms, weight).greatest_value(limit);
     };
-    if (recurrence_.cost == Cost::squared && !rule_.traits.orders_differences && room({}) >= 1) {
+    if (recurrence_.cost == Cost::squared && !rule_.traits.aside_uses_gap && room({}) >= 1) {
         // A difference that wrapped around is as good as random, and its square costs some thousands of units. The
         // limit's share for each cost must stay far below that, or distant references would pass the filter.
         constexpr double units_per_cost = 128;

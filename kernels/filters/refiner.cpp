@@ -40,6 +40,8 @@ Refiner::Refiner(const Dataset& references, const Codebook& codebook, const Kern
     : references_(references),
       window_(options.window),
       readout_(options.distance(), references.dimensions()),
+      // In many dimensions, strips make a rule's further costs anew for each cell, where the lanes share them.
+      strip_price_(references.dimensions() > 1 && !options.measure.is_dtw() ? 2 : 1),
       work_(work),
       codes_(codebook, options, references.dimensions()),
       doubles_(references, options),
@@ -126,8 +128,10 @@ bool Refiner::worth_sorting(std::span<const Candidate> candidates) const {
 void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
     in_batches(candidates, codes_.lanes(), [&](std::span<Candidate> batch) {
         const bool exact = codes_.is_exact(cutoff());
-        if (!exact && batch.size() <= 2) return confirm(batch);
+        if (!exact && (batch.size() <= 2 || filter_is_idle())) return confirm(batch);
         codes_.filter(*chunk_, batch, cutoff(), survivors_, work_);
+        filtered_ += batch.size();
+        survived_ += survivors_.size();
         if (!exact) return confirm(survivors_);
         for (const Candidate& found : survivors_) queue_->offer({found.bound, chunk_->index(found.position)});
         work_.completed += survivors_.size();
@@ -150,7 +154,7 @@ bool Refiner::strips_are_cheaper(std::span<const Candidate> batch) const {
     const std::size_t height = strips_.height();
     const std::size_t width = std::min(band.below + band.above + height, std::max(band.m, band.n));
     const std::size_t strips = (std::min(band.m, band.n) + height - 1) / height;
-    return batch.size() * strips * (width + height) * height <= band.cells() * doubles_.lanes();
+    return strip_price_ * batch.size() * strips * (width + height) * height <= band.cells() * doubles_.lanes();
 }
 
 void Refiner::confirm_batch(std::span<const Candidate> batch) {

@@ -37,6 +37,8 @@ private:
     /// Passes the candidates that are still within the cutoff to `use`, `size` at a time.
     void in_batches(std::span<const Candidate> candidates, std::size_t size, auto use);
     std::span<Candidate> still_in_reach(std::span<Candidate> candidates);
+    /// Whether the code filter has dropped too little to repay itself, as among many ties or under a loose margin.
+    bool filter_is_idle() const { return filtered_ >= 256 && 4 * survived_ > 3 * filtered_; }
     bool worth_sorting(std::span<const Candidate> candidates) const;
     void filter_and_confirm(std::span<Candidate> candidates);
     void confirm(std::span<Candidate> candidates);
@@ -46,12 +48,15 @@ private:
     const Dataset& references_;
     Window window_;
     Readout readout_;
+    std::size_t strip_price_;
     Work& work_;
     CodeFilter codes_;
     DoubleLanes doubles_;
     Strips strips_;
     std::vector<Candidate> promising_;
     std::vector<Candidate> survivors_;
+    std::size_t filtered_ = 0;
+    std::size_t survived_ = 0;
 
     Series query_;
     const Chunk* chunk_ = nullptr;

@@ -54,15 +54,10 @@ struct CodeDifferences {
 
     static Vector<std::int16_t> coordinate(Vector<Lane> lanes) { return as<std::int16_t>(lanes); }
 
-    Vector<Lane> of(const auto& difference) const {
-        const auto sum = [&](auto term) {
-            Vector<Lane> total = term(difference(0));
-            for (std::size_t d = 1; d < dimensions(); ++d) total = saturating_sum(total, term(difference(d)));
-            return total;
-        };
-        if (Dimensions > 0 ? Kind == Cost::squared : is_squared) return sum([](auto x) { return high_square(x); });
-        return sum([](auto x) { return as<Lane>(xsimd::abs(x)); });
-    }
+    static Vector<Lane> square(Vector<std::int16_t> difference) { return high_square(difference); }
+    static Vector<Lane> absolute(Vector<std::int16_t> difference) { return as<Lane>(xsimd::abs(difference)); }
+    bool squares() const { return Dimensions > 0 ? Kind == Cost::squared : is_squared; }
+    static Vector<Lane> finish(Vector<Lane> sum) { return sum; }
 };
 
 /// Mean-abs in many dimensions takes two operations for each, not three, since |a - b| = 2 max(a, b) - a - b.
@@ -83,8 +78,6 @@ public:
             for (std::size_t c = 0; c < channels_; ++c) row_sums_[r] += coordinate(r, c);
         });
     }
-
-    std::size_t channels() const { return channels_; }
 
     void costs_to(const T* column, V (&costs)[Rows]) const {
         const auto maximum = [](V a, V b) { return as<T>(xsimd::max(as<std::int16_t>(a), as<std::int16_t>(b))); };
