@@ -18,7 +18,26 @@ std::string measures_help() {
 
 }  // namespace
 
-void declare_dtw_options(Arguments& arguments, Options& options) {
+void declare_measure_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure) {
+    const Arguments::Reader parse_measure = [&](const std::string& text) {
+        options.measure = ElasticMeasure::parse(text);
+    };
+    arguments.add("--measure", read_measure ? read_measure : parse_measure, measures_help()).shown_as("NAME[:P]");
+    arguments
+        .add(
+            "--cost", [&](const std::string& name) { options.cost = parse_cost(name); },
+            "mean-abs, squared or euclidean (default: the measure's own; dtw's is squared, but mean-abs for sketches)")
+        .shown_as("NAME");
+    arguments
+        .add(
+            "--steps", [&](const std::string& name) { options.steps = parse_steps(name); },
+            "For dtw: symmetric1 (the default), symmetric2, asymmetric, symmetricP05, symmetricP1 or symmetricP2")
+        .shown_as("NAME");
+    arguments.flag("--normalised", options.normalised,
+                   "Divide the distance by m + n, or for the steps asymmetric by m");
+}
+
+void declare_dtw_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure) {
     const auto add = [&](const char* name, const char* placeholder, const Arguments::Reader& read, const char* help) {
         arguments.add(name, read, help).shown_as(placeholder);
     };
@@ -42,15 +61,14 @@ void declare_dtw_options(Arguments& arguments, Options& options) {
     };
     add("--kernel", "NAME", read_kernel,
         "A name from `sketchwarp kernels`; all give the same result (default: the plug-in, or else auto)");
-    add(
-        "--measure", "NAME[:P]", [&](const std::string& text) { options.measure = ElasticMeasure::parse(text); },
-        measures_help().c_str());
-    add(
-        "--cost", "NAME", [&](const std::string& name) { options.cost = parse_cost(name); },
-        "mean-abs, squared or euclidean (default: squared, but mean-abs for dtw of sketches)");
+    declare_measure_options(arguments, options, read_measure);
     add(
         "--window", "R|P%", [&](const std::string& text) { options.window = Window::parse(text); },
-        "The band's radius, in points or as a share of the longer series (default: none)");
+        "The band's radius, in points or as a share of the longer series, or itakura[:SLOPE] (default: none)");
+    arguments.flag("--independent", options.independent, "Align each channel alone, and add up their distances");
+    arguments.value("--weights", options.weights, "A factor for each channel's term in the cost")
+        .comma_separated()
+        .shown_as("A,B,...");
     add(
         "--isa", "NAME", [&](const std::string& name) { options.isa = choose_isa(parse_isa(name)); },
         "scalar, sse4.2, avx2, avx512 or neon (default: the widest here)");

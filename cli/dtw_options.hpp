@@ -8,8 +8,12 @@
 
 namespace sketchwarp::cli {
 
-/// Declares --plugin, --kernel, --measure, --cost, --window, --isa and --threads.
-void declare_dtw_options(Arguments& arguments, Options& options);
+/// Declares --measure, --cost, --steps and --normalised, which say what a kernel computes. `read_measure`, if it is
+/// given, takes the text of --measure in place of the options.
+void declare_measure_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure = {});
+
+/// Declares those, and --plugin, --kernel, --window, --independent, --weights, --isa and --threads.
+void declare_dtw_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure = {});
 
 /// "cost mean-abs" for DTW, or else "measure adtw:1, cost squared". The cost must be settled.
 std::string describe_measure(const Options& options);

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "sketchwarp/dtw.hpp"
 
 namespace sketchwarp::harness {
 namespace {
@@ -31,16 +30,22 @@ Agreement compare_neighbours(const SearchJob& job, const SearchResult& given, co
         for (std::size_t rank = 0; rank < job.k; ++rank) {
             const Neighbour own = given.of(query)[rank];
             const Neighbour right = exact.of(query)[rank];
-            const double truly =
-                own.index == right.index ? right.distance : dtw(queries[query], references[own.index], job.options);
-            found += truly <= exact.of(query).back().distance * (1 + foreign_tolerance) ? 1 : 0;
-            errors += right.distance > 0 ? std::abs(own.distance - right.distance) / right.distance : 0;
-            compared += right.distance > 0 ? 1 : 0;
+            const double truly = own.index == right.index
+                                     ? right.distance
+                                     : distance_or_infinity(queries[query], references[own.index], job.options);
+            const double scale =
+                cancelling_scale(job.options.measure, queries.length(query), references.length(own.index));
+            const double farthest = exact.of(query).back().distance;
+            found += truly <= farthest || agrees_to_nine_digits(truly, farthest, scale) ? 1 : 0;
+            if (right.distance != 0 && std::isfinite(right.distance)) {
+                errors += std::abs((own.distance - right.distance) / right.distance);
+                ++compared;
+            }
             if (!agreement.difference.empty()) continue;
-            if (!agrees_to_nine_digits(own.distance, truly)) {
+            if (!agrees_to_nine_digits(own.distance, truly, scale)) {
                 agreement.difference = fmt::format("it gave {} for query {} and reference {}, whose distance is {}",
                                                    own.distance, query, own.index, truly);
-            } else if (!agrees_to_nine_digits(truly, right.distance)) {
+            } else if (!agrees_to_nine_digits(truly, right.distance, scale)) {
                 agreement.difference = fmt::format("in rank {} of query {} it has reference {} at {}, and not {} at {}",
                                                    rank + 1, query, own.index, truly, right.index, right.distance);
             }

@@ -60,6 +60,8 @@ void set_plugin_defaults(const PluginTraits& traits, Point& point) {
     if (traits.measure && !traits.measure->is_dtw() && !point.has("measure"))
         point.set("measure", traits.measure->text());
     if (traits.cost && !point.has("cost")) point.set("cost", name_of(*traits.cost));
+    if (traits.steps && !point.has("steps")) point.set("steps", name_of(*traits.steps));
+    if (traits.normalised && !point.has("normalised")) point.set("normalised", "true");
     if (traits.sketches && !point.has("workload") && !point.has("references")) point.set("workload", "sketches");
 }
 

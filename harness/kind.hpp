@@ -16,6 +16,7 @@
 
 #include "plots/page.hpp"
 #include "results/fit.hpp"
+#include "sketchwarp/error.hpp"
 
 namespace sketchwarp::harness {
 
@@ -134,6 +135,13 @@ struct Measurement {
     /// Names the theory of a measure, as any number proportional to what it predicts at this point. The measure is
     /// then fitted against each numeric variable that the config varies.
     void theory(std::string_view measure, double growth, bool upper_bound = false);
+};
+
+/// What `Kind::settle` throws if the point makes sense, but the value of its first key, such as a kernel, cannot serve
+/// it. Where that key is "all", the point is left out with a remark.
+class Unserved : public Error {
+public:
+    using Error::Error;
 };
 
 struct Kind {

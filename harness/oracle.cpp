@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "elastic/engines/stepped.hpp"
 
 namespace sketchwarp::harness {
 namespace {
 
 constexpr double cell_budget = 5e7;
-/// A larger matrix would take too much memory, so such a pair goes to the rolling row.
+/// A larger matrix would take too much memory, so such a pair goes to the rolling row, if that takes its steps.
 constexpr std::size_t max_naive_cells = 50'000'000;
 
 /// About `wanted` of the indices below `size`, evenly spread; at least one.
@@ -21,8 +22,9 @@ std::vector<std::size_t> spread_over(std::size_t size, double wanted) {
 
 }  // namespace
 
-Oracle::Oracle(const DatasetPair& data, const Options& options, std::size_t k)
-    : options_{.cost = options.cost, .window = options.window, .threads = 1, .measure = options.measure} {
+Oracle::Oracle(const DatasetPair& data, const Options& options, std::size_t k) : options_(options) {
+    options_.threads = 1;
+    options_.isa.reset();
     const auto size = [](std::size_t count) { return static_cast<double>(count); };
     const double cells_per_query = size(data.queries.points()) / size(data.queries.size()) *
                                    size(data.references.points() * data.references.dimensions());
@@ -61,7 +63,8 @@ std::vector<Neighbour> Oracle::search(const DatasetPair& data, std::size_t query
     const auto fits = [&](std::size_t index) {
         return data.references.length(index) * data.queries.length(query) <= max_naive_cells;
     };
-    const Index index(references, options_, find_kernel(std::ranges::all_of(among, fits) ? "naive" : "rolling-row"));
+    const bool is_naive = has_long_steps(options_.steps) || std::ranges::all_of(among, fits);
+    const Index index(references, options_, find_kernel(is_naive ? "naive" : "rolling-row"));
     std::vector<Neighbour> nearest = index.search_sums(data.queries.select({&query, 1}), k).neighbours;
     for (Neighbour& neighbour : nearest) neighbour.index = among[neighbour.index];
     return nearest;

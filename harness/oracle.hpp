@@ -11,8 +11,7 @@ namespace sketchwarp::harness {
 /// Checks searches of one workload against the naive kernel: all of a small search, and a sample of a large one.
 class Oracle {
 public:
-    /// Searches a sample of the references for a sample of the queries. Only the measure, the cost and the window
-    /// are taken from the options.
+    /// Searches a sample of the references for a sample of the queries. The options give the distance.
     Oracle(const DatasetPair& data, const Options& options, std::size_t k);
 
     /// Of the same data. Throws Error unless each sampled query has, bit for bit, the neighbours that the naive kernel

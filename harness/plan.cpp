@@ -91,7 +91,8 @@ Chosen choose(std::initializer_list<const Settings*> layers, std::span<const Key
     Chosen chosen;
     for (const Key& key : keys) {
         if (!key.fallback.empty())
-            chosen[key.name] = {key.name, key.fallback == "all" ? key.choices : Names{key.fallback}, ""};
+            chosen[key.name] = {key.name, key.fallback == "all" ? key.choices : Names{key.fallback}, "",
+                                key.fallback == "all"};
     }
     for (const Settings* layer : layers) {
         for (const Setting& setting : *layer) {
@@ -145,6 +146,9 @@ public:
         require_known(top.settings, known);
         met_.insert(met_.end(), known.begin(), known.end());
         for (std::size_t i = 0; i < sections.size(); ++i) add_points(experiment, sections[i], experiment.sweeps[i]);
+        const auto is_empty = [](const PlannedSweep& sweep) { return sweep.points.empty(); };
+        if (!experiment.left_out.empty() && std::ranges::all_of(experiment.sweeps, is_empty))
+            fail("{}: no point can be measured. {}", top.place, *experiment.left_out.begin());
         return experiment;
     }
 
@@ -192,6 +196,12 @@ private:
                 try {
                     if (sweep.kind->settle) sweep.kind->settle(point, context_);
                 } catch (const Error& error) {
+                    const auto compared = chosen.find(keys.front().name);
+                    if (dynamic_cast<const Unserved*>(&error) != nullptr && compared != chosen.end() &&
+                        compared->second.is_all) {
+                        experiment.left_out.insert(fmt::format("Points are left out, as {}.", error.what()));
+                        continue;
+                    }
                     fail("{}: {}{}{}", alternative.empty() ? section.place : alternative.front().place,
                          results::describe(point, found), found.empty() ? "" : ": ", error.what());
                 }

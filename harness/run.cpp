@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "core/fail.hpp"
+#include "harness/learning.hpp"
 #include "harness/provenance.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/charts.hpp"
@@ -94,6 +95,7 @@ Presenter with_summaries(Presenter present, const std::vector<results::Summary>&
         }
         if (is_summarised) page.heading(4, "Point by point");
         plots::present_learned_windows(sweep, page);
+        present_learned_measures(sweep, page);
         present(sweep, page);
     };
 }

@@ -12,21 +12,22 @@ namespace sketchwarp::harness {
 /// From `workload` to `k`.
 std::vector<Key> search_point_keys();
 
-/// Throws Error if the point's sizes do not fit its data or each other.
+/// Throws Error if the point's sizes do not fit its data or each other, or if its distance means nothing.
 void settle_search(Point& point, Context& context);
 
-ElasticMeasure measure_of(const Point& point);
+/// The point's distance. What is still to be learned has a stand-in, and the cost may be left open.
+Options options_of(const Point& point);
 
 struct SearchedData {
     /// With the features applied, and in the order that was asked for. It is valid until the next point.
     const DatasetPair& data;
-    /// With the cost filled in, and a window that was to be learned chosen.
+    /// With the cost filled in, and what was to be learned chosen.
     Options options;
     /// Equal for points with the same answers: a key for `Context::remember`.
     Names key;
 };
 
-/// Records the time of the features, and of learning the window.
+/// Records the time of the features, and of learning.
 SearchedData searched_data(const Point& point, Measurement& measurement);
 
 }  // namespace sketchwarp::harness

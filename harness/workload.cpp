@@ -10,6 +10,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "harness/data_files.hpp"
+#include "harness/learning.hpp"
 #include "harness/resample.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/generate.hpp"
@@ -62,7 +63,7 @@ double settle_files(Point& point, Context& context) {
     return static_cast<double>(data.dimensions);
 }
 
-/// Refuses a resample or a learned window that the data cannot give, so that a run does not stop on it halfway.
+/// Refuses a resample or any learning that the data cannot give, so that a run does not stop on it halfway.
 void require_labels(const Point& point, Context& context) {
     const DataShape data = point.files.empty() ? DataShape{.references_have_labels = point.text("workload") != "walks"}
                                                : shape_of_files(point, context);
@@ -70,10 +71,12 @@ void require_labels(const Point& point, Context& context) {
         fail(
             "a resample needs a file of references and one of queries, both with labels; for other data, vary the "
             "seed");
-    if (point.text("window") != "learned") return;
-    if (!data.references_have_labels) fail("a learned window needs references with labels");
+    const bool learns_window = point.text("window") == "learned";
+    if (!learns_window && !measure_to_learn(point.text("measure"))) return;
+    const char* what = learns_window ? "window" : "measure";
+    if (!data.references_have_labels) fail("a learned {} needs references with labels", what);
     if (point.count("k") >= point.count("N"))
-        fail("a learned window needs more than k = {} references", point.text("k"));
+        fail("a learned {} needs more than k = {} references", what, point.text("k"));
 }
 
 Names all_data_sets(const Point& point, Context& context) {

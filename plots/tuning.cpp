@@ -8,8 +8,31 @@
 #include "core/text.hpp"
 
 namespace sketchwarp::plots {
+namespace {
 
-Figure tuning_figure(const Tuning& tuning, const Dataset& references) {
+constexpr const char* leave_one_out_label = "Leave-one-out error rate (%)";
+
+/// The first with the fewest errors in each run of trials that share the member.
+std::vector<Trial> best_of_runs(const std::vector<Trial>& trials, auto member) {
+    std::vector<Trial> best;
+    for (const Trial& trial : trials) {
+        if (best.empty() || best.back().*member != trial.*member) best.push_back(trial);
+        if (trial.errors < best.back().errors) best.back() = trial;
+    }
+    return best;
+}
+
+BarChart bars_of_trials(const std::vector<Trial>& trials, std::size_t references) {
+    BarChart chart{.axis = {leave_one_out_label}, .series = {Bars{}}};
+    for (const Trial& trial : trials) {
+        chart.categories.push_back(
+            fmt::format("{}, window {}, k = {}", trial.measure.text(), trial.window.text(), trial.k));
+        chart.series[0].values.push_back(100.0 * trial.errors / references);
+    }
+    return chart;
+}
+
+LineChart curves_of_trials(const Tuning& tuning, const Dataset& references) {
     std::size_t longest = 0;
     for (std::size_t i = 0; i < references.size(); ++i) longest = std::max(longest, references.length(i));
     const bool one_window = tuning.trials.front().window == tuning.trials.back().window;
@@ -25,16 +48,33 @@ Figure tuning_figure(const Tuning& tuning, const Dataset& references) {
     std::map<std::size_t, std::vector<Mark>> by_k;
     for (const Trial& trial : tuning.trials) by_k[one_window ? 0 : trial.k].push_back(mark_of(trial));
     const char* window_label = percentages ? "Window (% of the longer series)" : "Window (radius in points)";
-    LineChart chart{.x = {one_window ? "k" : window_label}, .y = {"Leave-one-out error rate (%)"}};
+    LineChart chart{.x = {one_window ? "k" : window_label}, .y = {leave_one_out_label}};
     for (auto& [k, marks] : by_k) {
-        const auto style = marks.size() > 25 ? Curve::Style::line : Curve::Style::line_and_marks;
-        chart.curves.push_back({one_window ? "" : fmt::format("k = {}", k), std::move(marks), style});
+        const auto drawn = marks.size() > 25 ? Curve::Style::line : Curve::Style::line_and_marks;
+        chart.curves.push_back({one_window ? "" : fmt::format("k = {}", k), std::move(marks), drawn});
     }
     chart.curves.push_back({"chosen", {mark_of(tuning.best)}, Curve::Style::marks});
-    return {"tuning",
-            fmt::format("Fewest errors at window {} and k = {}: {} of {}", tuning.best.window.text(), tuning.best.k,
-                        tuning.best.errors, references.size()),
-            std::move(chart)};
+    return chart;
+}
+
+}  // namespace
+
+std::vector<Trial> best_for_each_measure(const Tuning& tuning) { return best_of_runs(tuning.trials, &Trial::measure); }
+
+Figure tuning_figure(const Tuning& tuning, const Dataset& references) {
+    const Trial& best = tuning.best;
+    const std::vector<Trial> measures = best_for_each_measure(tuning);
+    const std::vector<Trial> windows = best_of_runs(tuning.trials, &Trial::window);
+    const std::string measure = measures.size() == 1 && best.measure.is_dtw() ? "" : best.measure.text() + ", ";
+    Figure figure{"tuning", fmt::format("Fewest errors at {}window {} and k = {}: {} of {}", measure,
+                                        best.window.text(), best.k, best.errors, references.size())};
+    if (measures.size() > 1)
+        figure.chart = bars_of_trials(measures, references.size());
+    else if (windows.size() > 1 && windows.back().window.slope() > 0)
+        figure.chart = bars_of_trials(windows, references.size());
+    else
+        figure.chart = curves_of_trials(tuning, references);
+    return figure;
 }
 
 }  // namespace sketchwarp::plots

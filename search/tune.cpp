@@ -1,5 +1,6 @@
 // Windows are tried from the widest down. Narrowing a window can only raise a distance, and leaves it as it is while
-// the best path still fits, so most of what one window found still holds at the next.
+// the best path still fits, so most of what one window found still holds at the next. Where that is not sure, each
+// window gets a plain search.
 //
 // Every distance here is an undivided sum, as `Index::search_sums` gives it.
 #include "sketchwarp/tune.hpp"
@@ -8,6 +9,7 @@
 #include <functional>
 #include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -16,13 +18,14 @@
 #include "elastic/overflow.hpp"
 #include "elastic/path_sum.hpp"
 #include "elastic/rule.hpp"
+#include "kernels/composed.hpp"
 #include "search/arguments.hpp"
 #include "search/distance.hpp"
 
 namespace sketchwarp {
 namespace {
 
-/// The windows without repeats, narrowest first.
+/// The windows without repeats: the bands and then the parallelograms, each narrowest first.
 std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& data) {
     constexpr std::size_t very_long = 1'000'000'000;
     std::set<std::size_t> lengths;
@@ -33,8 +36,8 @@ std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& da
     std::vector<Window> sorted = windows;
     std::ranges::stable_sort(sorted, {}, [&](const Window& window) {
         const auto add_radius = [&](std::size_t sum, std::size_t n) { return sum + window.radius(n, n); };
-        return std::pair(std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}, add_radius),
-                         window.radius(very_long, very_long));
+        return std::tuple(window.slope(), std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}, add_radius),
+                          window.radius(very_long, very_long));
     });
     sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
     const auto crossing = std::ranges::adjacent_find(sorted, std::not_fn(within));
@@ -44,6 +47,12 @@ std::vector<Window> nested(const std::vector<Window>& windows, const Dataset& da
             crossing[0].text(), crossing[1].text());
     }
     return sorted;
+}
+
+/// Whether a narrower window can only raise it, to the last bit, and leaves it finite. A divergence may fall, and the
+/// rounding of a soft minimum does not keep order.
+bool rises_as_band_narrows(const Distance& distance) {
+    return !distance.may_lack_path() && traits_of(distance.measure).total != Total::soft;
 }
 
 /// How each pair is compared at the present window.
@@ -133,6 +142,7 @@ public:
 
     void narrow_to(const Window& window, bool is_last, const Progress& progress) {
         options_.window = window;
+        if (!rises_as_band_narrows(Distance::of(options_))) return search_plainly(progress);
         std::vector<std::size_t> unsettled(data_.size());
         std::iota(unsettled.begin(), unsettled.end(), 0);
         settle(unsettled);
@@ -153,12 +163,22 @@ public:
         for (std::size_t i = 0; i < data_.size(); ++i) {
             if (const auto [sum, other] = nearest_[i][k - 1]; has_overflowed(sum, distance))
                 throw Overflow(fmt::format("reference {}", i), fmt::format("reference {}", other));
-            if (winner(std::span(nearest_[i]).first(k), classes, vote) != classes.of[i]) ++count;
+            const std::span<const Neighbour> voters = std::span(nearest_[i]).first(k);
+            if (voters[0].distance == infinity || winner(voters, classes, vote) != classes.of[i]) ++count;
         }
         return count;
     }
 
 private:
+    void search_plainly(const Progress& progress) {
+        options_.expected_k = k_ + 1;
+        const SearchResult found = Index(data_, options_).search_sums(data_, k_ + 1, progress);
+        for (std::size_t i = 0; i < data_.size(); ++i) {
+            nearest_[i].assign(found.of(i).begin(), found.of(i).end());
+            std::erase_if(nearest_[i], [i](const Neighbour& neighbour) { return neighbour.index == i; });
+        }
+    }
+
     /// Leaves only those whose lists do not prove their neighbours.
     void settle(std::vector<std::size_t>& references) {
         const PairSettings settings{kernel_of(options_), resolve(options_, data_.kind())};
@@ -175,6 +195,26 @@ private:
     std::vector<std::vector<Neighbour>> nearest_;
 };
 
+/// The options for each measure of the grid, once. Throws UsageError if any cannot be tried at some window.
+std::vector<Options> options_to_try(const Grid& grid, Options options) {
+    const Kernel& kernel = kernel_of(options);
+    if (kernel.approximate)
+        fail<UsageError>("tuning carries exact distances from one window to the next, and {} is approximate",
+                         kernel.name);
+    std::vector<Options> all;
+    for (const ElasticMeasure& measure : grid.measures.empty() ? std::vector{options.measure} : grid.measures) {
+        options.measure = measure;
+        for (const Window& window : grid.windows) {
+            options.window = window;
+            require_able(kernel, Distance::of(options));
+        }
+        if (std::ranges::count(all, measure, &Options::measure) == 0) all.push_back(options);
+    }
+    if (all.size() > 1 && kernel.closure != nullptr)
+        fail<UsageError>("{} is not told which measure to compute; give one, with all its numbers", kernel.name);
+    return all;
+}
+
 }  // namespace
 
 std::vector<Window> whole_percent_windows() {
@@ -185,9 +225,7 @@ std::vector<Window> whole_percent_windows() {
 
 Tuning tune(const Dataset& references, const Grid& grid, const Options& options, const Progress& progress) {
     if (references.size() < 2) fail("leave-one-out needs at least 2 references");
-    if (const Kernel& kernel = kernel_of(options); kernel.approximate)
-        fail<UsageError>("tuning carries exact distances from one window to the next, and {} is approximate",
-                         kernel.name);
+    const std::vector<Options> choices = options_to_try(grid, options);
     if (grid.windows.empty() || grid.ks.empty()) fail<UsageError>("there is no window or no k to try");
     const std::set<std::size_t, std::greater<>> ks(grid.ks.begin(), grid.ks.end());
     const std::size_t largest_k = *ks.begin();
@@ -195,25 +233,29 @@ Tuning tune(const Dataset& references, const Grid& grid, const Options& options,
     const Classes classes = classes_of_references(references);
     const std::vector<Window> windows = nested(grid.windows, references);
 
-    // The first search counts as half of the work, and the other windows share the rest.
+    // A measure's first search counts as half of its work, and the other windows share the rest.
     constexpr std::size_t ticks = 1000;
-    LeaveOneOut neighbours(references, largest_k, options);
+    const std::size_t rest = windows.size() - 1;
+    const std::size_t per_measure = rest == 0 ? ticks : 2 * ticks;
     Tuning tuning;
-    for (std::size_t done = 0; done < windows.size(); ++done) {
-        const Progress report = [&](std::size_t part, std::size_t whole) {
-            const std::size_t own = ticks * part / std::max<std::size_t>(whole, 1);
-            const std::size_t rest = windows.size() - 1;
-            if (!progress) return;
-            progress(done == 0 ? own : ticks + (ticks * (done - 1) + own) / rest, rest == 0 ? ticks : 2 * ticks);
-        };
-        const Window& window = windows[windows.size() - 1 - done];
-        neighbours.narrow_to(window, window == windows.front(), report);
-        report(1, 1);
-        for (const std::size_t k : ks) {
-            tuning.trials.push_back({window, k, neighbours.errors(k, classes, grid.vote)});
+    for (std::size_t tried = 0; tried < choices.size(); ++tried) {
+        LeaveOneOut neighbours(references, largest_k, choices[tried]);
+        std::vector<Trial> trials;
+        for (std::size_t done = 0; done < windows.size(); ++done) {
+            const Progress report = [&](std::size_t part, std::size_t whole) {
+                const std::size_t own = ticks * part / std::max<std::size_t>(whole, 1);
+                if (!progress) return;
+                progress(tried * per_measure + (done == 0 ? own : ticks + (ticks * (done - 1) + own) / rest),
+                         choices.size() * per_measure);
+            };
+            const Window& window = windows[rest - done];
+            neighbours.narrow_to(window, done == rest, report);
+            report(1, 1);
+            for (const std::size_t k : ks)
+                trials.push_back({window, k, neighbours.errors(k, classes, grid.vote), choices[tried].measure});
         }
+        tuning.trials.insert(tuning.trials.end(), trials.rbegin(), trials.rend());
     }
-    std::ranges::reverse(tuning.trials);
     tuning.best = std::ranges::min(tuning.trials, {}, &Trial::errors);
     return tuning;
 }

@@ -8,51 +8,55 @@
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
+#include "io/file_roles.hpp"
 
 namespace sketchwarp::cli {
 namespace {
 
 struct CheckJob {
     std::filesystem::path file;
-    std::optional<ElasticMeasure> measure;
-    std::optional<Cost> cost;
+    std::shared_ptr<const harness::Plugin> plugin;
+    Options options;
     std::uint64_t seed = 1;
     Table table;
 
     void declare(Arguments& arguments) {
-        arguments.value("PLUGIN", file, "A C or C++ file, or a shared object").required();
-        arguments
-            .add(
-                "--measure", [this](const std::string& text) { measure = ElasticMeasure::parse(text); },
-                "The measure that it is meant to compute (default: that of its traits, or else dtw)")
-            .shown_as("NAME[:P]");
-        arguments
-            .add(
-                "--cost", [this](const std::string& name) { cost = parse_cost(name); },
-                "mean-abs, squared or euclidean (default: that of its traits, or else squared)")
-            .shown_as("NAME");
+        // Arguments are read in this order, so the options replace the defaults of the traits.
+        const auto load = [this](const std::string& path) {
+            if (std::filesystem::exists(path)) note_input(path);
+            plugin = load_plugin(path);
+            file = path;
+            plugin->traits.set_defaults(options);
+        };
+        arguments.add("PLUGIN", load, "A C or C++ file, or a shared object; its traits replace the defaults below")
+            .required();
+        declare_measure_options(arguments, options);
         arguments.value("--seed", seed, "For other random cases (default: 1)").shown_as("S");
         table.declare(arguments);
     }
 
     void run() {
-        const auto plugin = load_plugin(file);
-        Options options;
-        plugin->traits.set_defaults(options);
-        if (measure) options.measure = *measure;
-        if (cost) options.cost = cost;
         const Distance distance = Distance::of(options);
-        options.cost = distance.cost;
         const std::vector<harness::CheckedCase> cases = harness::check_plugin(*plugin, distance, seed);
         list(cases);
         explain(cases);
 
         if (const auto failed = std::ranges::count_if(cases, &harness::CheckedCase::failed); failed > 0)
             fail("{} fails {} of {} cases ({})", plugin->name, failed, cases.size(), describe_measure(options));
-        note(fmt::format("{} {} ({}). To time it: sketchwarp run own-kernel --plugin {}{}{} -o DIR", plugin->name,
+        note(fmt::format("{} {} ({}). To time it: sketchwarp run own-kernel --plugin {}{} -o DIR", plugin->name,
                          plugin->traits.approximate ? "runs, and says that it is approximate" : "is right",
-                         describe_measure(options), file.string(), measure ? " --set measure=" + measure->text() : "",
-                         cost ? fmt::format(" --set cost={}", name_of(*cost)) : ""));
+                         describe_measure(options), file.string(), settings()));
+    }
+
+    /// What a run must be told, as the traits do not say it.
+    std::string settings() const {
+        Options usual;
+        plugin->traits.set_defaults(usual);
+        std::string text;
+        if (options.measure != usual.measure) text += " --set measure=" + options.measure.text();
+        if (options.cost != usual.cost) text += fmt::format(" --set cost={}", name_of(Distance::of(options).cost));
+        if (options.steps != usual.steps) text += fmt::format(" --set steps={}", name_of(options.steps));
+        return options.normalised == usual.normalised ? text : text + " --set normalised=true";
     }
 
     void list(const std::vector<harness::CheckedCase>& cases) {

@@ -6,6 +6,7 @@
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "elastic/overflow.hpp"
+#include "elastic/rule.hpp"
 #include "sketchwarp/dtw.hpp"
 
 namespace sketchwarp::cli {
@@ -68,8 +69,10 @@ struct DistanceJob {
         }
 
         if (wants_path) {
-            table.add({"i", "j", "cost"});
-            for (const PathStep& step : path) table.add({step.i, step.j, step.cost});
+            const std::size_t columns = traits_of(options.measure).has_gaps ? 4 : 3;
+            const auto add = [&](const std::vector<Cell>& row) { table.add({row.begin(), row.begin() + columns}); };
+            add({"i", "j", "cost", "matched"});
+            for (const PathStep& step : path) add({step.i, step.j, step.cost, step.matched ? 1 : 0});
         } else {
             table.add({"distance"});
             table.add({distance});
@@ -89,7 +92,8 @@ struct DistanceJob {
 }  // namespace
 
 Command distance_command() {
-    return {"distance", "Give the DTW distance of two series, or their warping path", declare_job<DistanceJob>};
+    return {"distance", "Give the DTW or other elastic distance of two series, or their warping path",
+            declare_job<DistanceJob>};
 }
 
 }  // namespace sketchwarp::cli

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "elastic/rule.hpp"
 #include "harness/bounds.hpp"
 #include "harness/search_point.hpp"
 #include "plots/charts.hpp"
@@ -74,7 +75,13 @@ void settle(Point& point, const ForeignKernel* foreign, Context& context) {
     if (foreign != nullptr) point.code = foreign->code;
     if (point.number("N") * point.number("query_count") > max_pairs)
         fail("bounds are measured on at most {:.0f} pairs; lower N or query_count", max_pairs);
-    if (foreign == nullptr && !measure_of(point).is_dtw()) fail("{} bounds only dtw", point.text("bound"));
+    const Distance distance = Distance::of(options_of(point));
+    // Tightness is a ratio, and a bound is given the series as they are.
+    const bool has_ratios = !distance.may_lack_path() && traits_of(distance.measure).total != Total::soft;
+    if (!(foreign == nullptr ? distance.is_plain_dtw() : has_ratios) || distance.independent ||
+        !distance.weights.empty())
+        fail<Unserved>("{} bounds only dtw by the usual steps in a band, not normalised, independent or weighted",
+                       point.text("bound"));
 }
 
 void present(const MeasuredSweep& sweep, plots::Page& page) {

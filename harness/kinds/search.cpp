@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "elastic/band.hpp"
+#include "elastic/rule.hpp"
 #include "harness/agreement.hpp"
 #include "harness/oracle.hpp"
 #include "harness/search_point.hpp"
@@ -37,18 +38,24 @@ void record_theory(const Point& point, const Kernel& kernel, const SearchedData&
     const double m = static_cast<double>(data.queries.points()) / point.number("query_count");
     const double n = static_cast<double>(data.references.points()) / point.number("N");
     const auto dimensions = static_cast<double>(data.references.dimensions());
-    const Band band = Band::of(searched.options.window, std::lround(m), std::lround(n));
-    const double cells =
-        kernel.time.growth(m, n) * (static_cast<double>(band.cells()) / static_cast<double>(band.m * band.n));
+    const Options& options = searched.options;
+    const Band band = Band::of(options.window, std::lround(m), std::lround(n));
+    // A measure with gaps also computes a row and a column of borders.
+    const double lead = traits_of(options.measure).has_gaps ? 1 : 0;
+    const Band computed = lead > 0 ? Band::of(options.window.with_lead_point(), band.m + 1, band.n + 1) : band;
+    const double cells = kernel.time.growth(m + lead, n + lead) *
+                         (static_cast<double>(computed.cells()) / static_cast<double>(computed.m * computed.n));
+    const double passes = options.independent ? dimensions : 1;
     const double pairs = point.number("query_count") * point.number("N");
     measurement.measures.merge(
         {{"mean_m", m}, {"mean_n", n}, {"time_complexity", kernel.time.text}, {"space_complexity", kernel.space.text}});
     measurement.measures.set("band_cells", band.cells());
     measurement.theory("seconds", pairs * (cells * dimensions + std::log2(point.number("k"))) / point.number("threads"),
                        kernel.time.upper_bound);
-    if (measurement.measures.has("cells")) measurement.theory("cells", pairs * cells, kernel.time.upper_bound);
+    if (measurement.measures.has("cells")) measurement.theory("cells", pairs * cells * passes, kernel.time.upper_bound);
     if (measurement.measures.has("bytes"))
-        measurement.theory("bytes", kernel.space.growth(m, n) * dimensions, kernel.space.upper_bound);
+        measurement.theory("bytes", kernel.space.growth(m + lead, n + lead) * dimensions / passes,
+                           kernel.space.upper_bound);
 }
 
 /// A row for each class that a query's neighbours vote for.
@@ -60,7 +67,7 @@ void record_votes(const Point& point, const Dataset& queries, const SearchResult
         return of_course && number < course_classes.size() ? course_classes[number] : std::string_view(label);
     };
     for (std::size_t query = 0; query < queries.size(); ++query) {
-        if (queries.label(query).empty()) continue;
+        if (queries.label(query).empty() || result.of(query)[0].distance == infinity) continue;
         const std::vector<double> shares = vote_shares(result.sums_of(query), classes);
         const std::string_view predicted = named(classes.names[ranked_classes(shares).front()]);
         for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -77,7 +84,13 @@ void record_votes(const Point& point, const Dataset& queries, const SearchResult
 void record_errors(const Point& point, const DatasetPair& data, const SearchResult& result, Measurement& measurement) {
     if (std::ranges::any_of(data.references.labels(), [](const std::string& label) { return label.empty(); })) return;
     const Classes classes = classes_of_references(data.references);
-    const ErrorCount count = count_errors(data.queries.labels(), predict(result, result.k, classes));
+    // A query with no path to any reference gets no label, which is an error.
+    std::vector<std::string> predicted(data.queries.size());
+    for (std::size_t query = 0; query < predicted.size(); ++query) {
+        if (result.of(query)[0].distance < infinity)
+            predicted[query] = classes.names[winner(result.sums_of(query), classes, Vote::majority)];
+    }
+    const ErrorCount count = count_errors(data.queries.labels(), predicted);
     if (count.total == 0) return;
     const double rate = static_cast<double>(count.errors) / static_cast<double>(count.total);
     measurement.measures.merge({{"errors", count.errors}, {"total", count.total}, {"error_rate", rate}});
@@ -149,7 +162,11 @@ void settle(Point& point, const Contenders& contenders, Context& context) {
     settle_search(point, context);
     const Kernel* own = contenders.own_kernel(point);
     const ForeignKernel* foreign = find_foreign(contenders.foreign, point.text("kernel"));
-    if (own != nullptr) require_able(*own, {.measure = measure_of(point)});
+    try {
+        if (own != nullptr) require_able(*own, Distance::of(options_of(point)));
+    } catch (const UsageError& error) {
+        throw Unserved(error.what());
+    }
     if (own == nullptr || !own->vectorised) point.set("isa", name_of(Isa::scalar));
     if (foreign != nullptr) point.code = foreign->code;
     if (point.has("parameter") && std::ranges::none_of(contenders.foreign, &ForeignKernel::takes_parameter))

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "elastic/offsets.hpp"
 #include "harness/plugins/examiner.hpp"
 #include "harness/plugins/mistakes.hpp"
 
@@ -29,10 +30,11 @@ void add_evidence(const AskedCase& asked, std::vector<Evidence>& evidence) {
 bool is_long(const Probe& probe) { return probe.m() + probe.n() > 60; }
 
 std::string input_of(const Finding& finding) {
-    const std::optional<double> share = finding.probe.cutoff_share;
     const double distance = finding.cause.empty() ? finding.reply.plain : finding.right;
-    const bool has_cutoff = share && (finding.fault != Fault::distance || std::isnan(finding.reply.under_cutoff));
-    return fmt::format("{}, cutoff = {}", finding.probe.text(), has_cutoff ? *share * distance : infinity);
+    const bool has_cutoff =
+        std::isfinite(distance) && (finding.fault != Fault::distance || std::isnan(finding.reply.under_cutoff));
+    return fmt::format("{}, cutoff = {}", finding.probe.text(),
+                       has_cutoff ? finding.probe.cutoff_for(distance) : infinity);
 }
 
 std::string problem_of(const Finding& finding) {
@@ -130,7 +132,12 @@ std::vector<CheckedCase> check_plugin(const Plugin& plugin, const Distance& dist
 
     std::vector<Probe> all_probes;
     std::vector<Evidence> evidence;
-    for (const auto& [name, probes] : probe_cases(plugin.traits, seed)) {
+    const auto is_too_long = [&](const Probe& probe) {
+        return distance.measure.name() == "wdtw" &&
+               distance.measure.parameter(0) > steepest_weights(std::max(probe.m(), probe.n()));
+    };
+    for (auto& [name, probes] : probe_cases(plugin.traits, seed)) {
+        std::erase_if(probes, is_too_long);
         ask(name, probes, of_distance);
         add_evidence(asked.back(), evidence);
         all_probes.insert(all_probes.end(), probes.begin(), probes.end());

@@ -26,7 +26,7 @@ struct CheckedCase {
 };
 
 /// The distance has no window. The same seed gives the same cases. Throws UsageError if the plug-in's traits name
-/// another measure or cost.
+/// another distance.
 std::vector<CheckedCase> check_plugin(const Plugin& plugin, const Distance& distance, std::uint64_t seed);
 
 }  // namespace sketchwarp::harness

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "sketchwarp/dtw.hpp"
+#include "elastic/rule.hpp"
 
 namespace sketchwarp::harness {
 namespace {
@@ -36,8 +36,10 @@ double right_distance(const Probe& probe, const Distance& distance) {
     const Options options{.cost = distance.cost,
                           .window = probe.radius ? Window::of_radius(*probe.radius) : Window(),
                           .kernel = "naive",
-                          .measure = distance.measure};
-    return dtw({probe.a, probe.dimensions}, {probe.b, probe.dimensions}, options);
+                          .measure = distance.measure,
+                          .steps = distance.steps,
+                          .normalised = distance.normalised};
+    return distance_or_infinity({probe.a, probe.dimensions}, {probe.b, probe.dimensions}, options);
 }
 
 Reply reply_to(const Probe& probe, Plugin::PairFunction function) {
@@ -47,7 +49,7 @@ Reply reply_to(const Probe& probe, Plugin::PairFunction function) {
         return function(a.data(), probe.m(), b.data(), probe.n(), probe.dimensions, probe.radius_or_length(), cutoff);
     };
     Reply reply{call(infinity)};
-    if (probe.cutoff_share && std::isfinite(reply.plain)) reply.under_cutoff = call(*probe.cutoff_share * reply.plain);
+    if (probe.cutoff_share && std::isfinite(reply.plain)) reply.under_cutoff = call(probe.cutoff_for(reply.plain));
     return reply;
 }
 
@@ -80,21 +82,25 @@ std::vector<Finding> Examiner::ask(std::span<const Probe> probes, double patienc
 
 Fault Examiner::judge(const Finding& finding) const {
     const auto [plain, under_cutoff] = finding.reply;
-    const std::optional<double> share = finding.probe.cutoff_share;
+    const Probe& probe = finding.probe;
+    const bool had_cutoff = probe.cutoff_share && std::isfinite(plain);
+    const double scale = cancelling_scale(distance_.measure, probe.m(), probe.n());
     if (subject_ == Subject::lower_bound) {
         // Under a cutoff a bound may stop early, and give infinity if the distance is above that cutoff.
-        const double most = finding.right * (1 + foreign_tolerance);
-        const bool holds = plain <= most && (!share || under_cutoff <= most || *share * plain < most);
+        const double most = finding.right + foreign_tolerance * (std::abs(finding.right) + scale);
+        const bool holds = plain <= most && (!had_cutoff || under_cutoff <= most || probe.cutoff_for(plain) < most);
         return holds ? Fault::none : Fault::lower_bound;
     }
     if (plugin_.traits.approximate) {
-        const bool is_sane = std::isfinite(plain) && plain >= 0 && under_cutoff >= 0;
+        const double least = traits_of(distance_.measure).total == Total::soft ? -infinity : 0;
+        const bool is_sane =
+            (std::isfinite(plain) || plain == finding.right) && plain >= least && under_cutoff >= least;
         return is_sane ? Fault::none : Fault::distance;
     }
-    if (!agrees_to_nine_digits(plain, finding.right)) return Fault::distance;
-    if (!share) return Fault::none;
-    if (plain > *share * plain) return under_cutoff == infinity ? Fault::none : Fault::kept_above_cutoff;
-    return agrees_to_nine_digits(under_cutoff, finding.right) ? Fault::none : Fault::lost_under_cutoff;
+    if (!agrees_to_nine_digits(plain, finding.right, scale)) return Fault::distance;
+    if (!had_cutoff) return Fault::none;
+    if (plain > probe.cutoff_for(plain)) return under_cutoff == infinity ? Fault::none : Fault::kept_above_cutoff;
+    return agrees_to_nine_digits(under_cutoff, finding.right, scale) ? Fault::none : Fault::lost_under_cutoff;
 }
 
 Finding Examiner::smallest(Finding finding) const {

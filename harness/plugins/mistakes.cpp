@@ -125,7 +125,9 @@ private:
 
 std::string advice_on(std::span<const Evidence> failed_case, std::span<const Evidence> all_cases,
                       const Distance& distance) {
-    const auto is_close = [](const Evidence& one) { return std::abs(one.given - one.right) <= 1e-4 * one.right; };
+    const auto is_close = [](const Evidence& one) {
+        return std::abs(one.given - one.right) <= 1e-4 * std::abs(one.right) && std::isfinite(one.right);
+    };
     if (std::ranges::all_of(failed_case, is_close))
         return "only its first digits are right, as with float; use double throughout";
 
@@ -137,7 +139,7 @@ std::string advice_on(std::span<const Evidence> failed_case, std::span<const Evi
             // Any huge number may stand for infinity.
             return agrees_to_nine_digits(one.given, value) || (value == infinity && one.given >= 1e9);
         };
-        if (!distance.measure.is_dtw() || !std::ranges::all_of(failed_case, explains)) continue;
+        if (!distance.is_plain_dtw() || !std::ranges::all_of(failed_case, explains)) continue;
         const std::ptrdiff_t explained = std::ranges::count_if(all_cases, explains);
         if (explained > most_explained) advice = mistake.advice;
         most_explained = std::max(most_explained, explained);

@@ -7,7 +7,9 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "elastic/readout.hpp"
+#include "elastic/rule.hpp"
 #include "kernels/complexity.hpp"
+#include "sketchwarp/search.hpp"
 
 namespace sketchwarp::harness {
 namespace {
@@ -17,7 +19,7 @@ Pointer find_symbol(const Library& library, const char* name) {
     return reinterpret_cast<Pointer>(dlsym(library.handle, name));
 }
 
-PluginTraits traits_of(const Library& library, const std::filesystem::path& file) try {
+PluginTraits declared_traits(const Library& library, const std::filesystem::path& file) try {
     const auto* words = find_symbol<const char*>(library, "sketchwarp_traits");
     return PluginTraits::parse(words == nullptr ? "" : words);
 } catch (const UsageError& error) {
@@ -37,7 +39,9 @@ public:
         : plugin_(std::move(plugin)),
           references_(references),
           window_(options.window),
-          divisor_(divisor(options.distance(), references.dimensions())) {
+          divisor_(divisor(options.distance(), references.dimensions())),
+          may_lack_path_(options.distance().may_lack_path()),
+          may_be_negative_(traits_of(options.measure).total == Total::soft) {
         plugin_->require_fit(options.distance(), references, references.length(0));
     }
 
@@ -73,7 +77,7 @@ private:
             const double found = plugin.distance(a, m, b, n, query.dimensions, radius, cutoff);
             ++(found == infinity ? work.abandoned : work.completed);
             if (found > cutoff) continue;
-            if (!std::isfinite(found) || found < 0) {
+            if (!(std::isfinite(found) || (found == infinity && may_lack_path_)) || (found < 0 && !may_be_negative_)) {
                 fail("{} gave {} for series of {} and {} points, with a cutoff of {}", plugin.name, found, m, n,
                      cutoff);
             }
@@ -86,10 +90,24 @@ private:
     const Dataset& references_;
     Window window_;
     double divisor_;
+    bool may_lack_path_;
+    bool may_be_negative_;
 };
 
-bool agrees_to_nine_digits(double value, double right) {
-    return value == right || (std::isfinite(right) && std::abs(value - right) <= foreign_tolerance * std::abs(right));
+bool agrees_to_nine_digits(double value, double right, double scale) {
+    return value == right ||
+           (std::isfinite(right) && std::abs(value - right) <= foreign_tolerance * (std::abs(right) + scale));
+}
+
+double cancelling_scale(const ElasticMeasure& measure, std::size_t m, std::size_t n) {
+    return traits_of(measure).total == Total::soft ? measure.parameter(0) * static_cast<double>(m + n) : 0;
+}
+
+double distance_or_infinity(Series a, Series b, Options options) {
+    Dataset reference(b.dimensions);
+    reference.add(b.values);
+    options.threads = 1;
+    return Index(reference, options).search(a, 1).front().distance;
 }
 
 void require_new_kernel_name(std::string_view name, const std::vector<std::string>& others) {
@@ -102,7 +120,7 @@ void require_new_kernel_name(std::string_view name, const std::vector<std::strin
 Plugin::Plugin(const std::filesystem::path& file, const Notes& notes, Progress poll)
     : name(file.stem().string()),
       library(load_library(file, notes)),
-      traits(traits_of(library, file)),
+      traits(declared_traits(library, file)),
       isolation(std::move(poll)),
       distance(find_symbol<PairFunction>(library, "sketchwarp_distance")),
       lower_bound(find_symbol<PairFunction>(library, "sketchwarp_lower_bound")),

@@ -18,8 +18,14 @@ namespace sketchwarp::harness {
 /// Foreign code may add in another order than ours, so it is held to nine digits.
 inline constexpr double foreign_tolerance = 1e-9;
 
-/// Whether a value is the right one, to those digits.
-bool agrees_to_nine_digits(double value, double right);
+/// Whether a value is the right one, to those digits of its size plus `scale`.
+bool agrees_to_nine_digits(double value, double right, double scale = 0);
+
+/// The size of the terms that may cancel in a soft measure of series of these lengths. For any other it is 0.
+double cancelling_scale(const ElasticMeasure& measure, std::size_t m, std::size_t n);
+
+/// As `dtw`, but a pair with no path is infinitely far apart.
+double distance_or_infinity(Series a, Series b, Options options);
 
 /// Throws UsageError if the name is that of one of our kernels, or one of the others, in any letter case.
 void require_new_kernel_name(std::string_view name, const std::vector<std::string>& others);

@@ -26,6 +26,11 @@ struct Probe {
     /// As a plug-in is given it.
     std::size_t radius_or_length() const { return radius.value_or(std::max(m(), n())); }
 
+    /// The cutoff of that second call. A share above 1 gives one above the distance, even if that is negative.
+    double cutoff_for(double distance) const {
+        return !cutoff_share ? infinity : distance * (distance < 0 ? 2 - *cutoff_share : *cutoff_share);
+    }
+
     /// Whether a plug-in with these traits takes its series.
     bool suits(const PluginTraits& traits) const;
 

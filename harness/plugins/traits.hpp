@@ -10,9 +10,12 @@
 namespace sketchwarp::harness {
 
 struct PluginTraits {
-    /// If it names them, it computes no others.
+    /// If it names them, it computes no others. To name a measure and no steps is to name the usual ones, and such a
+    /// plug-in is normalised only if it says so.
     std::optional<ElasticMeasure> measure{};
     std::optional<Cost> cost{};
+    std::optional<Steps> steps{};
+    bool normalised = false;
     bool approximate = false;
     /// Whether several threads may call it at once.
     bool reentrant = false;
@@ -25,7 +28,7 @@ struct PluginTraits {
     /// Throws UsageError for an unknown word.
     static PluginTraits parse(std::string_view words);
 
-    /// Makes its measure and its cost those of the options.
+    /// Makes its measure, cost, steps and normalising those of the options.
     void set_defaults(Options& options) const;
 
     /// Why it cannot serve, such as "it takes no window". Empty if it can.

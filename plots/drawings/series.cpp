@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <iterator>
 
 #include "elastic/band.hpp"
 #include "elastic/point_cost.hpp"
+#include "elastic/rule.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::plots {
@@ -126,9 +129,11 @@ void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::s
     const Position size = sketches ? Position{box.width, box.height} * 0.58 : Position{box.width, box.height * 0.45};
     fit(outlines[0], bounds, {box.x, box.y, size.x, size.y}, sketches);
     fit(outlines[1], bounds, {box.x + box.width - size.x, box.y + box.height - size.y, size.x, size.y}, sketches);
-    const std::size_t links = std::min(path.size(), most_links);
+    std::vector<PathStep> matched;
+    std::ranges::copy_if(path, std::back_inserter(matched), &PathStep::matched);
+    const std::size_t links = std::min(matched.size(), most_links);
     for (std::size_t link = 0; link < links; ++link) {
-        const PathStep& step = path[link * (path.size() - 1) / std::max<std::size_t>(links - 1, 1)];
+        const PathStep& step = matched[link * (matched.size() - 1) / std::max<std::size_t>(links - 1, 1)];
         scene.lines.push_back({{outlines[0][step.i], outlines[1][step.j]}, 0.6, faint});
     }
     add_outline(scene, a, 0, outlines[0], blue);
@@ -139,8 +144,11 @@ void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::s
 std::vector<double> sampled_costs(Series a, Series b, const Options& options, std::size_t rows, std::size_t columns) {
     const Band band = Band::of(options.window, a.length(), b.length());
     const Cost kind = Distance::of(options).cost;
+    std::vector<double> scales = options.weights.empty() ? std::vector(a.dimensions, 1.0) : options.weights;
+    for (double& scale : scales) scale = kind == Cost::mean_abs ? scale : std::sqrt(scale);
     const auto cost_at = [&](std::size_t i, std::size_t j) {
-        return with_point_cost(kind, a.dimensions, [&](auto cost) { return cost(a.point(i), b.point(j)); });
+        return AnyPointCost{kind, a.dimensions}.of(
+            [&](std::size_t d) { return scales[d] * (a.point(i)[d] - b.point(j)[d]); });
     };
     std::vector<double> costs;
     for (std::size_t row = 0; row < rows; ++row) {
@@ -184,6 +192,15 @@ void add_cost_matrix(Scene& scene, Series a, Series b, std::span<const PathStep>
     scene.captions.push_back({{box.x, box.y + box.height + gap, box.width, line_height},
                               fmt::format("A down, B across. White is 0, darkest is {:.4g}", highest),
                               ink});
+}
+
+std::string cost_matrix_title(const Options& options) {
+    const char* costs = options.weights.empty() ? "Point costs" : "Weighted costs";
+    if (options.steps != Steps::symmetric1)
+        return fmt::format("{}, and the best path by {}", costs, name_of(options.steps));
+    if (options.measure.is_dtw()) return fmt::format("{}, and the path of least sum", costs);
+    const bool is_soft = traits_of(options.measure).total == Total::soft;
+    return fmt::format("{}, and {} path of {}", costs, is_soft ? "a likely" : "the best", options.measure.name());
 }
 
 }  // namespace
@@ -232,7 +249,7 @@ Scene alignment_scene(const Dataset& a, const Dataset& b, std::span<const PathSt
     add_cost_matrix(scene, a[0], b[0], path, options, right);
     const char* part = is_sketch(a) || a.dimensions() == 1 ? "" : ", first channel";
     scene.captions.push_back({{left.x, gap, side, line_height}, fmt::format("Matched points{}", part), ink});
-    scene.captions.push_back({{right.x, gap, side, line_height}, "Point costs, and the path of least sum", ink});
+    scene.captions.push_back({{right.x, gap, side, line_height}, cost_matrix_title(options), ink});
     const double below = margin + side + gap;
     scene.captions.push_back({{left.x, below, side / 2, line_height}, fmt::format("A: {} points", a.length(0)), blue});
     scene.captions.push_back(

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from distances import DISTANCES
 
 LOOPBACK = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
 
@@ -44,6 +45,12 @@ def test_the_output_is_that_of_one_process(program, mpirun, sketches, tmp_path, 
     alone = program.run(*classify, tmp_path / "alone.csv").stdout
     assert shared.rsplit(",", 1)[0] == alone.rsplit(",", 1)[0]  # The last cell is the time taken.
     assert (tmp_path / "shared.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
+
+
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_every_distance_is_shared_among_ranks(program, mpirun, sketches, distance):
+    search = ["search", *sketches, "-i", 0, "-k", 20, *distance.split()]
+    assert mpirun([2, *search]).stdout == program.run(*search, "--kernel", "naive").stdout
 
 
 def test_sums_that_divide_to_a_tie_and_a_rank_with_no_references(program, mpirun, tmp_path):

@@ -42,7 +42,7 @@ def test_every_listed_kernel_finds_the_same_neighbours(program, sketches):
         (["-k", 4], "k = 4 is more than the 3 references"),
         (["--kernel", "smid"], "unknown kernel 'smid'; the nearest is 'simd'"),
         (["--measure", "adtw:-1"], "the penalty of adtw must be a finite number, 0 or more"),
-        (["-k", 1, "--measure", "adtw", "--kernel", "simd-pruned"], "simd-pruned computes only dtw"),
+        (["-k", 1, "--measure", "adtw", "--kernel", "lb-keogh"], "lb-keogh cannot compute adtw"),
         (["--window", "120%"], "bad window"),
         (["--isa", "mmx"], "unknown instruction set"),
         (["-k", 1, "-i", 3], "has no series 3"),
@@ -169,4 +169,4 @@ def test_a_config_takes_a_measure(program, tmp_path):
     # For so large a k, auto is simd.
     assert rows["dtw", "auto"]["index_bytes"] == rows["dtw", "simd"]["index_bytes"]
     refusal = program.error("run", config, "-o", tmp_path / "other", "--set", "kernel=lb-keogh")
-    assert "lb-keogh computes only dtw" in refusal
+    assert "lb-keogh cannot compute adtw" in refusal

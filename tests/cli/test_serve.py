@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
+from distances import DISTANCES
 
 CIRCLE = [(round(90 * math.sin(-i / 5)), round(-90 * math.cos(i / 5))) for i in range(0, 33, 2)]
 RAYS = [[(round(r * math.sin(a)), round(-r * math.cos(a))) for r in (100, 170)] for a in range(6)]
@@ -262,3 +263,15 @@ def test_labels_stay_text_and_a_stopped_server_is_reported(program, browser, tmp
     assert (page.count("img"), browser.title) == (0, "sketchwarp")
     page.draw([[(9, 9)]])
     page.wait_until(lambda: "does not answer" in page["fault"].text)
+
+
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_every_distance_is_served_as_search_gives_it(program, references, tmp_path, distance):
+    options = ["--features", "raw", *distance.split()]
+    with serving(program, references, *options) as started:
+        answer = started.recognise([CIRCLE, *RAYS])
+    query = tmp_path / "query.ndjson"
+    query.write_text(json.dumps({"word": "sun", "drawing": answer["drawing"]}))
+    rows = program.rows("search", references, query, *options, "--kernel", "naive")
+    served = [(one["index"], one["distance"]) for one in answer["neighbours"]]
+    assert served == [(int(row["index"]), float(row["distance"])) for row in rows]

@@ -36,18 +36,48 @@ std::vector<std::vector<Neighbour>> plain_searches(const Dataset& data, const Di
     return others;
 }
 
-void check_tuning(const Dataset& data, const Grid& grid, const Options& options) {
+/// Weights that are powers of four scale the values exactly, under every cost.
+Dataset weighted(const Dataset& data, const Distance& distance) {
+    Dataset result(data.dimensions());
+    for (std::size_t i = 0; i < data.size(); ++i) {
+        Values values(data[i].values.begin(), data[i].values.end());
+        for (std::size_t at = 0; at < values.size() && !distance.weights.empty(); ++at) {
+            const double weight = distance.weights[at % data.dimensions()];
+            values[at] *= distance.cost == Cost::mean_abs ? weight : std::sqrt(weight);
+        }
+        result.add(values);
+    }
+    return result;
+}
+
+void check_tuning(const Dataset& data, const Grid& grid, Options options) {
     const Classes classes = classes_of_references(data);
     const Tuning tuning = tune(data, grid, options);
-    REQUIRE(tuning.trials.size() == grid.windows.size() * grid.ks.size());
+    REQUIRE(tuning.trials.size() ==
+            std::max<std::size_t>(grid.measures.size(), 1) * grid.windows.size() * grid.ks.size());
     for (const Trial& trial : tuning.trials) {
-        const auto others = plain_searches(data, {options.measure, *options.cost, trial.window});
+        if (!grid.measures.empty()) options.measure = trial.measure;
+        options.window = trial.window;
+        const Distance distance = Distance::of(options);
+        const auto others = plain_searches(weighted(data, distance), distance);
         std::size_t errors = 0;
-        for (std::size_t i = 0; i < data.size(); ++i)
-            errors += winner(std::span(others[i]).first(trial.k), classes, grid.vote) != classes.of[i];
-        CAPTURE(trial.window.text(), trial.k);
+        for (std::size_t i = 0; i < data.size(); ++i) {
+            errors += std::isinf(others[i][0].distance) ||
+                      winner(std::span(others[i]).first(trial.k), classes, grid.vote) != classes.of[i];
+        }
+        CAPTURE(distance.text(), trial.window.text(), trial.k);
         REQUIRE(trial.errors == errors);
+        REQUIRE(tuning.best.errors <= errors);
     }
+}
+
+Grid small_grid(bool with_parallelograms) {
+    Grid grid{.windows = {}, .ks = {1, 3}};
+    for (const char* text : {"itakura:3", "2", "none", "0", "itakura:1.5", "5"}) {
+        if (const Window window = Window::parse(text); with_parallelograms || window.slope() == 0)
+            grid.windows.push_back(window);
+    }
+    return grid;
 }
 
 }  // namespace
@@ -71,6 +101,50 @@ TEST_CASE("tune counts the errors that a plain search at each window would") {
             check_tuning(data, grid, {.cost = cost, .threads = 1 + random.below(2), .measure = measure});
         }
     }
+}
+
+TEST_CASE("tune counts the errors of plain searches under every measure and option") {
+    Random random(8);
+    for (const std::string_view name : ElasticMeasure::names()) {
+        const bool counts = name == "lcss" || name == "edr";
+        const bool is_sum = !counts && name != "frechet" && name != "soft-dtw-divergence";
+        for (int round = 0; round < 4; ++round) {
+            // Soft-DTW is not defined to the last bit, so it gets no ties.
+            const Dataset data =
+                labelled_series(random, !name.starts_with("soft") && random.chance(0.5), random.chance(0.5), 2);
+            Options options{.cost = random_cost(random), .normalised = round == 1 && is_sum, .independent = round == 2};
+            Grid grid = small_grid(!counts && name != "erp");
+            const auto candidates = ElasticMeasure::candidates(name, data, options.cost);
+            grid.measures = {candidates.front()};
+            if (round == 3)
+                options.weights = {4, 0.25};  // ERP's first candidate has g = 0, about which the values are scaled.
+            else if (candidates.size() > 1)
+                grid.measures.push_back(candidates[candidates.size() / 2]);
+            check_tuning(data, grid, options);
+        }
+    }
+}
+
+TEST_CASE("tune counts the errors of plain searches under every step pattern") {
+    Random random(9);
+    for (int steps = 1; steps <= static_cast<int>(Steps::symmetricP2); ++steps) {
+        for (const bool equal_lengths : {false, true}) {
+            check_tuning(labelled_series(random, random.chance(0.5), equal_lengths, 1), small_grid(true),
+                         {.steps = static_cast<Steps>(steps), .normalised = random.chance(0.5)});
+        }
+    }
+}
+
+TEST_CASE("tune gives each measure its own cost, and keeps their order") {
+    Random random(10);
+    const Dataset data = labelled_series(random, false, true, 2);
+    Grid grid = small_grid(false);
+    grid.measures = {ElasticMeasure::parse("msm:0.1"), ElasticMeasure()};
+    check_tuning(data, grid, {});
+    grid.measures.push_back(grid.measures.front());
+    const Tuning tuning = tune(data, grid);
+    CHECK(tuning.trials.front().measure == grid.measures[0]);
+    CHECK(tuning.trials.back().measure == grid.measures[1]);
 }
 
 TEST_CASE("tune tries a repeated window once") {
