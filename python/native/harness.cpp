@@ -41,10 +41,16 @@ SearchResult search_in_python(nb::handle contender, const harness::SearchJob& jo
     nb::dict settings;
     settings["measure"] = job.options.measure.text();
     settings["cost"] = name_of(*job.options.cost);
+    settings["steps"] = name_of(job.options.steps);
+    settings["normalised"] = job.options.normalised;
+    settings["independent"] = job.options.independent;
+    settings["weights"] = job.options.weights.empty() ? nb::none() : nb::cast(job.options.weights);
+    settings["slope"] = window.slope() > 0 ? nb::cast(window.slope()) : nb::none();
     settings["threads"] = job.options.threads;
     if (job.parameter) settings["parameter"] = *job.parameter;
     const auto radius_of = [window](std::size_t length) {
-        return window == Window() ? std::nullopt : std::optional(window.radius(length, length));
+        const bool is_band = window != Window() && window.slope() == 0;
+        return is_band ? std::optional(window.radius(length, length)) : std::nullopt;
     };
     const auto time = [&](std::string_view column, const nb::callable& body) {
         measurement.measures.set(column, measurement.time([&] { body(); }));

@@ -99,15 +99,20 @@ nb::object stroke_starts_of(const Dataset& data) {
 }
 
 /// A pair of arrays does not say whether it is of sketches, as a Dataset does, so the caller says it here.
-void make_options(Options* place, Name measure, Name cost, std::string_view window, std::string kernel, Name isa,
-                  std::size_t threads, bool of_sketches, const harness::Plugin* plugin) {
+void make_options(Options* place, Name measure, Name cost, std::string_view window, Name steps,
+                  std::optional<bool> normalised, bool independent, std::vector<double> weights, std::string kernel,
+                  Name isa, std::size_t threads, bool of_sketches, const harness::Plugin* plugin) {
     Options options{.window = Window::parse(window),
                     .kernel = std::move(kernel),
                     .isa = isa ? std::optional(parse_isa(*isa)) : std::nullopt,
-                    .threads = threads};
+                    .threads = threads,
+                    .independent = independent,
+                    .weights = std::move(weights)};
     if (plugin != nullptr) plugin->use_in(options);
     if (measure) options.measure = ElasticMeasure::parse(*measure);
     if (cost) options.cost = parse_cost(*cost);
+    if (steps) options.steps = parse_steps(*steps);
+    if (normalised) options.normalised = *normalised;
     if (of_sketches) options.cost = Distance::of(options, Dataset::Kind::sketches).cost;
     new (place) Options(std::move(options));
 }
@@ -134,7 +139,8 @@ nb::tuple path(nb::handle a, nb::handle b, const Options& options) {
         pairs.push_back(step.i);
         pairs.push_back(step.j);
     }
-    return nb::make_tuple(to_numpy(std::move(pairs)), column<double>(steps, &PathStep::cost));
+    return nb::make_tuple(to_numpy(std::move(pairs)), column<double>(steps, &PathStep::cost),
+                          column<std::uint8_t>(steps, &PathStep::matched));
 }
 
 void fill_matrix(const Dataset& a, const Dataset& b, const Options& options,
@@ -229,8 +235,9 @@ void bind_search(nb::module_& module) {
 void bind_series(nb::module_& module) {
     bind_data(module);
     nb::class_<Options>(module, "Options")
-        .def("__init__", make_options, nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(),
-             nb::arg(), nb::arg(), nb::arg().none());
+        .def("__init__", make_options, nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none(),
+             nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg().none());
     module.def("dtw", distance);
     module.def("path", path);
     module.def("fill_matrix", fill_matrix, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());

@@ -13,6 +13,7 @@ from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
 from ._images import read_image
 from ._kernels import Searcher
+from ._measures import adtw, edr, erp, frechet, lcss, msm, soft_dtw, soft_dtw_divergence, twe, wdtw
 from ._native import Error, UsageError
 from ._plugins import CheckedCase, Plugin, check
 from ._read import read, read_pair
@@ -36,11 +37,17 @@ __all__ = [
     "Sketch",
     "UsageError",
     "WarpingPath",
+    "adtw",
     "check",
     "detect",
     "dtw",
+    "edr",
+    "erp",
+    "frechet",
     "generate",
+    "lcss",
     "matrix",
+    "msm",
     "path",
     "peers",
     "read",
@@ -50,6 +57,10 @@ __all__ = [
     "score_detections",
     "score_labels",
     "score_masks",
+    "soft_dtw",
+    "soft_dtw_divergence",
+    "twe",
+    "wdtw",
 ]
 
 # A forked child would wait for ever on GNU OpenMP's threads, which only its parent has.

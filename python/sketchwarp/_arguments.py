@@ -5,7 +5,7 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from ._native import Error, UsageError, canonical_labels, label_ranks
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 FilePath: TypeAlias = str | os.PathLike[str]
+Steps: TypeAlias = Literal["symmetric1", "symmetric2", "asymmetric", "symmetricP05", "symmetricP1", "symmetricP2"]
 
 FLOAT64 = np.dtype(np.float64)
 STATE_VERSION = 1

@@ -1,13 +1,14 @@
-"""DTW between series, and the search for nearest neighbours."""
+"""Distances between series, and the search for nearest neighbours. Stored pickles name this module."""
 
 import math
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
+from functools import cached_property
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import STATE_VERSION, FilePath, Floats, Integers, as_count, require_known_state
+from ._arguments import STATE_VERSION, FilePath, Floats, Integers, Steps, as_count, require_known_state
 from ._data import (
     Axes,
     Collection,
@@ -21,33 +22,10 @@ from ._data import (
     seems_transposed,
 )
 from ._frames import is_frame
-from ._native import Error, UsageError
+from ._native import Error
+from ._options import Cost, Weights, Window, as_weights, native_options, with_features
 from ._plugins import Plugin, as_plugin
 from ._read import pair_of_frames
-
-Cost: TypeAlias = Literal["mean-abs", "squared", "euclidean"] | None
-Window: TypeAlias = int | str | None
-
-
-@lru_cache(maxsize=256, typed=True)
-def _options(
-    measure: str,
-    cost: Cost,
-    window: Window,
-    kernel: str,
-    isa: str | None,
-    threads: int,
-    of_sketches: bool = False,
-    plugin: Plugin | None = None,
-) -> _native.Options:
-    if isinstance(window, float | np.floating):
-        raise UsageError(f"the window {window} is ambiguous: give a whole radius, as 4, or a share, as '10%'")
-    if plugin is not None and kernel not in ("auto", plugin.name):
-        raise UsageError(f"give either the kernel {kernel} or the plug-in {plugin.name}")
-    threads = as_count(threads, "threads")
-    return _native.Options(
-        measure, cost, str(window), kernel, isa, threads, of_sketches, plugin._native if plugin else None
-    )
 
 
 def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bool]:
@@ -56,7 +34,7 @@ def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bo
         a, b = pair_of_frames(a, b)
         axes = axes or "points,channels"
     if features != "raw":
-        a, b = Dataset._adopt(_with_features(as_dataset([a, b], axes)._native, _native.Features(features)))
+        a, b = Dataset._adopt(with_features(as_dataset([a, b], axes)._native, _native.Features(features)))
         axes = "points,channels"
     if axes is not None and channels_come_first(axes):
         a, b = np.transpose(a), np.transpose(b)
@@ -73,6 +51,10 @@ def dtw(
     measure: str = "dtw",
     cost: Cost = None,
     window: Window = None,
+    steps: Steps = "symmetric1",
+    normalised: bool = False,
+    independent: bool = False,
+    weights: Weights = None,
     cutoff: float = math.inf,
     features: str = "raw",
     axes: Axes = None,
@@ -82,21 +64,35 @@ def dtw(
 ) -> float:
     """The least sum of point costs over all warping paths, with no root taken; infinity if it is above `cutoff`.
 
-    `measure` may also be "adtw", or "adtw:0.5" with another penalty. The cost is by default "squared", but "mean-abs"
-    for DTW of a `Sketch`. The window is a radius, or a share such as "10%".
+    `measure` names another in its place, such as "msm" or "twe:0.01:1". The cost is by default the measure's own: for
+    DTW "squared", but "mean-abs" of a `Sketch`. The window is a radius, a share such as "10%", or "itakura".
+    `normalised` divides by the sum of the lengths, or by the first under the steps "asymmetric". `independent` aligns
+    each channel alone, and `weights` has a factor for each. Raises `Error` if the steps or the window allow no path.
     """
     first, second, of_sketches = _pair(a, b, features, axes)
-    options = _options(
-        measure, cost, window, kernel, isa, 0, of_sketches, None if plugin is None else as_plugin(plugin)
+    weights = () if weights is None else as_weights(weights)
+    plugin = None if plugin is None else as_plugin(plugin)
+    options = native_options(
+        measure, cost, window, steps, normalised, independent, weights, kernel, isa, 0, of_sketches, plugin
     )
     return _native.dtw(first, second, options, cutoff)
 
 
-class WarpingPath(NamedTuple):
-    """Step s matches point pairs[s, 0] of the first series with point pairs[s, 1] of the second, for costs[s]."""
-
+class _PairsAndCosts(NamedTuple):
     pairs: Integers
     costs: Floats
+
+
+class WarpingPath(_PairsAndCosts):
+    """Step s reaches point pairs[s, 0] of the first series and point pairs[s, 1] of the second, for costs[s].
+
+    It unpacks as `pairs, costs`.
+    """
+
+    @cached_property
+    def matched(self) -> NDArray[np.bool_]:
+        """A flag for each step, which is false where ERP, LCSS or EDR leave a point without a partner."""
+        return np.ones(len(self.costs), np.bool_)
 
 
 def path(
@@ -106,20 +102,26 @@ def path(
     measure: str = "dtw",
     cost: Cost = None,
     window: Window = None,
+    steps: Steps = "symmetric1",
+    normalised: bool = False,
+    independent: bool = False,
+    weights: Weights = None,
     features: str = "raw",
     axes: Axes = None,
 ) -> WarpingPath:
-    """A path of least cost from the first points to the last. A long pair needs only linear memory.
+    """A path of least cost from the first points to the last. The options are those of `dtw`.
 
-    With `features`, it pairs the points that those make.
+    With `features`, it pairs the points that those make. Independent channels have no one path, and are refused.
     """
     first, second, of_sketches = _pair(a, b, features, axes)
-    pairs, costs = _native.path(first, second, _options(measure, cost, window, "auto", None, 0, of_sketches))
-    return WarpingPath(pairs.reshape(-1, 2), costs)
-
-
-def _with_features(native: _native.Dataset, features: _native.Features) -> _native.Dataset:
-    return native if features.is_raw() or len(native) == 0 else features.apply(native)
+    weights = () if weights is None else as_weights(weights)
+    options = native_options(
+        measure, cost, window, steps, normalised, independent, weights, "auto", None, 0, of_sketches
+    )
+    pairs, costs, matched = _native.path(first, second, options)
+    found = WarpingPath(pairs.reshape(-1, 2), costs)
+    found.matched = matched.view(np.bool_)
+    return found
 
 
 def matrix(
@@ -129,6 +131,10 @@ def matrix(
     measure: str = "dtw",
     cost: Cost = None,
     window: Window = None,
+    steps: Steps = "symmetric1",
+    normalised: bool = False,
+    independent: bool = False,
+    weights: Weights = None,
     features: str = "raw",
     axes: Axes = None,
     kernel: str = "auto",
@@ -136,17 +142,22 @@ def matrix(
     threads: int = 0,
     plugin: Plugin | FilePath | None = None,
 ) -> Floats:
-    """The distance from each series of `a` (a row) to each of `b`, or to each of `a` itself in half the time."""
-    steps = _native.Features(features)
+    """The distance from each series of `a` (a row) to each of `b`, or to each of `a` itself in half the time.
+
+    The options are those of `dtw`. A pair that has no path is infinitely far apart.
+    """
+    transform = _native.Features(features)
     references = as_dataset(a if b is None else b, axes)
-    columns = _with_features(references._native, steps)
-    rows = columns if b is None or b is a else _with_features(as_dataset(a, axes, references)._native, steps)
+    columns = with_features(references._native, transform)
+    rows = columns if b is None or b is a else with_features(as_dataset(a, axes, references)._native, transform)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
         plugin = None if plugin is None else as_plugin(plugin)
-        _native.fill_matrix(
-            rows, columns, _options(measure, cost, window, kernel, isa, threads, plugin=plugin), distances
+        weights = () if weights is None else as_weights(weights)
+        options = native_options(
+            measure, cost, window, steps, normalised, independent, weights, kernel, isa, threads, plugin=plugin
         )
+        _native.fill_matrix(rows, columns, options, distances)
     return distances
 
 
@@ -161,7 +172,7 @@ class Index:
     """References prepared once for exact search. Threads may share it, and it pickles.
 
     `features` and `axes` apply to the references and to each query. `threads` = 0 uses every core; like `kernel` and
-    `isa`, it never changes a result.
+    `isa`, it never changes a result. The other options are those of `dtw`.
     """
 
     def __init__(
@@ -171,6 +182,10 @@ class Index:
         measure: str = "dtw",
         cost: Cost = None,
         window: Window = None,
+        steps: Steps = "symmetric1",
+        normalised: bool = False,
+        independent: bool = False,
+        weights: Weights = None,
         features: str = "raw",
         axes: Axes = None,
         kernel: str = "auto",
@@ -181,10 +196,23 @@ class Index:
         self._plugin = None if plugin is None else as_plugin(plugin)
         self._references = Dataset(references, axes=axes)
         self._axes = axes
-        self._settings = {"window": window, "features": features, "axes": axes, "kernel": kernel, "threads": threads}
+        weights = () if weights is None else as_weights(weights)
+        self._settings = {
+            "window": window,
+            "steps": steps,
+            "normalised": normalised,
+            "independent": independent,
+            "weights": weights or None,
+            "features": features,
+            "axes": axes,
+            "kernel": kernel,
+            "threads": threads,
+        }
         self._features = _native.Features(features)
-        options = _options(measure, cost, window, kernel, isa, threads, plugin=self._plugin)
-        self._native = _native.Index(_with_features(self._references._native, self._features), options)
+        options = native_options(
+            measure, cost, window, steps, normalised, independent, weights, kernel, isa, threads, plugin=self._plugin
+        )
+        self._native = _native.Index(with_features(self._references._native, self._features), options)
 
     def __len__(self) -> int:
         return len(self._references)
@@ -220,7 +248,7 @@ class Index:
                 f"mismatched dimensions: the references have {dimensions}, the queries {native.dimensions()}; the axes "
                 "are (count, length, dimensions), so a single query goes in a list"
             )
-        return self._native.search(_with_features(native, self._features), as_count(k, "k"))
+        return self._native.search(with_features(native, self._features), as_count(k, "k"))
 
     def __getstate__(self) -> dict[str, Any]:
         """The instruction set is left out, as the next machine may lack it."""

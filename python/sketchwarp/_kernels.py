@@ -18,6 +18,15 @@ from ._native import Error, UsageError
 
 RadiusOf: TypeAlias = Callable[[int], int | None]
 
+# The settings that a kernel need not name while they have these values, and what it cannot do without them.
+_OPTIONAL_SETTINGS = {
+    "steps": ("symmetric1", "take the steps {}"),
+    "normalised": (False, "normalise"),
+    "independent": (False, "align each channel alone"),
+    "weights": (None, "weight the channels"),
+    "slope": (None, "keep to Itakura's parallelogram"),
+}
+
 
 class Searcher(Protocol):
     """Is built once and then searched. `build` may also name settings, such as `radius` and `cost`."""
@@ -120,6 +129,9 @@ class Contender:
         """What is built and searched, and the settings that it names."""
         if radius_of(1) is not None and not self._keywords & {"radius", "radius_of"}:
             raise Error("it has no free argument `radius`, so it cannot keep to a window")
+        for name, (usual, task) in _OPTIONAL_SETTINGS.items():
+            if settings[name] != usual and name not in self._keywords:
+                raise Error(f"it has no free argument `{name}`, so it cannot {task.format(settings[name])}")
         if settings.get("parameter", 0.5).is_integer():
             settings["parameter"] = int(settings["parameter"])
         settings["radius_of"] = functools.cache(lambda m, n: radius_of(max(m, n)))

@@ -74,6 +74,10 @@ class Options:
         measure: str | None,
         cost: str | None,
         window: str,
+        steps: str | None,
+        normalised: bool | None,
+        independent: bool,
+        weights: tuple[float, ...],
         kernel: str,
         isa: str | None,
         threads: int,
@@ -94,7 +98,7 @@ def run(
     /,
 ) -> dict[str, list[str]]: ...
 def dtw(a: Floats, b: Floats, options: Options, cutoff: float, /) -> float: ...
-def path(a: Floats, b: Floats, options: Options, /) -> tuple[Integers, Floats]: ...
+def path(a: Floats, b: Floats, options: Options, /) -> tuple[Integers, Floats, _Bytes]: ...
 def fill_matrix(a: Dataset, b: Dataset, options: Options, matrix: Floats, /) -> None: ...
 def label_ranks(names: list[str], /) -> list[int]: ...
 

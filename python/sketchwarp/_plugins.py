@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import _native
-from ._arguments import FilePath, as_count, warn_of
+from ._arguments import FilePath, Steps, as_count, warn_of
 from ._native import Error
 
 
@@ -47,9 +47,15 @@ class CheckedCase(NamedTuple):
 
 
 def check(
-    plugin: Plugin | FilePath, *, measure: str | None = None, cost: str | None = None, seed: int = 1
+    plugin: Plugin | FilePath,
+    *,
+    measure: str | None = None,
+    cost: str | None = None,
+    steps: Steps | None = None,
+    normalised: bool | None = None,
+    seed: int = 1,
 ) -> list[CheckedCase]:
     """Tests a plug-in against the naive kernel, as `sketchwarp check` does. It passes if no case has a `problem`."""
     native = as_plugin(plugin)._native
-    options = _native.Options(measure, cost, "none", "auto", None, 1, False, native)
+    options = _native.Options(measure, cost, "none", steps, normalised, False, (), "auto", None, 1, False, native)
     return [CheckedCase(*row) for row in _native.check(native, options, as_count(seed, "seed"))]

@@ -9,10 +9,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _native
-from ._arguments import Floats, encode, names_of
+from ._arguments import Floats, Steps, encode, names_of
 from ._data import Axes, Collection
-from ._dtw import Cost, Index, Neighbours, Window
+from ._dtw import Index, Neighbours
 from ._native import Error
+from ._options import Cost, Weights, Window
 
 __all__ = ["KNeighborsClassifier"]
 
@@ -20,11 +21,16 @@ __all__ = ["KNeighborsClassifier"]
 class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Classifies series by a vote of their nearest neighbours, exactly as `sketchwarp classify` does.
 
-    `vote` is "majority", or "weighted" by 1 / distance. The other parameters are those of `Index`.
+    `vote` is "majority", or "weighted" by 1 / distance. The other parameters are those of `Index`, so `weights` are
+    the channels', not the votes'.
     """
 
     # For pickles that were made without them.
     measure: str = "dtw"
+    steps: Steps = "symmetric1"
+    normalised: bool = False
+    independent: bool = False
+    weights: Weights = None
     axes: Axes = None
 
     def __init__(
@@ -35,6 +41,10 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         measure: str = "dtw",
         cost: Cost = None,
         window: Window = None,
+        steps: Steps = "symmetric1",
+        normalised: bool = False,
+        independent: bool = False,
+        weights: Weights = None,
         features: str = "raw",
         axes: Axes = None,
         threads: int = 0,
@@ -44,6 +54,10 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.measure = measure
         self.cost = cost
         self.window = window
+        self.steps = steps
+        self.normalised = normalised
+        self.independent = independent
+        self.weights = weights
         self.features = features
         self.axes = axes
         self.threads = threads
@@ -54,6 +68,10 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             measure=self.measure,
             cost=self.cost,
             window=self.window,
+            steps=self.steps,
+            normalised=self.normalised,
+            independent=self.independent,
+            weights=self.weights,
             features=self.features,
             axes=self.axes,
             threads=self.threads,

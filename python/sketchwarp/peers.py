@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeAlias
 
@@ -20,9 +21,12 @@ def _version(package: str) -> str:
     return f"{package} {version(package)}"
 
 
-def _require(measure: str, cost: str, measures: list[str], costs: list[str]) -> None:
-    if measure.split(":")[0] not in measures or cost not in costs:
+def _parse(measure: str, cost: str, known_costs: dict[str, list[str]]) -> tuple[str, list[float]]:
+    """The measure's name and parameters. It fails unless the peer has that cost for that measure."""
+    name, *numbers = measure.split(":")
+    if cost not in known_costs.get(name, []):
         raise Error(f"it does not compute {measure} with the cost {cost}")
+    return name, [float(number) for number in numbers]
 
 
 def _nearest(distances: Floats, k: int) -> tuple[Floats, Integers]:
@@ -41,7 +45,7 @@ class Dtaidistance:
         self.version = _version("dtaidistance")
 
     def build(self, references: list[Floats], measure: str, cost: str, radius_of: RadiusOf) -> None:
-        _require(measure, cost, ["dtw"], ["squared", "euclidean"])
+        _parse(measure, cost, {"dtw": ["squared", "euclidean"]})
         self._references = references
         self._power = 2 if cost == "squared" else 1
         self._radius_of = radius_of
@@ -71,15 +75,32 @@ class Dtaidistance:
 class Aeon:
     """Its compiled matrix of distances, which is what its own classifier uses."""
 
+    # Each measure's cost, and aeon's names for its parameters.
+    _MEASURES = {
+        "dtw": ("squared", []),
+        "wdtw": ("squared", ["g"]),
+        "adtw": ("squared", ["warp_penalty"]),
+        "erp": ("euclidean", ["g"]),
+        "lcss": ("euclidean", ["epsilon"]),
+        "edr": ("euclidean", ["epsilon"]),
+        "msm": ("euclidean", ["c"]),
+        "twe": ("euclidean", ["nu", "lmbda"]),
+    }
+
     def __init__(self) -> None:
         self.version = _version("aeon")
 
-    def build(self, references: list[Floats], measure: str, cost: str, radius: int | None, threads: int) -> None:
-        _require(measure, cost, ["dtw", "adtw"], ["squared"])
-        self._name, *numbers = measure.split(":")
-        self._options: dict[str, Any] = {"n_jobs": threads}
-        if self._name == "adtw":
-            self._options["warp_penalty"] = float(numbers[0])
+    def build(
+        self, references: list[Floats], measure: str, cost: str, radius: int | None, independent: bool, threads: int
+    ) -> None:
+        self._name, numbers = _parse(measure, cost, {name: [own] for name, (own, _) in self._MEASURES.items()})
+        if references[0].ndim > 1 and independent != (self._name == "msm"):
+            raise Error("it aligns each channel alone under msm, and under no other measure")
+        if radius == 0 and self._name in ("erp", "lcss", "edr"):
+            raise Error(f"at a radius of 0 its {self._name} is another distance")
+        if self._name == "edr":  # It matches below epsilon, and not at it.
+            numbers = [math.nextafter(numbers[0], math.inf)]
+        self._options = {"n_jobs": threads, **dict(zip(self._MEASURES[self._name][1], numbers, strict=True))}
         self._radius = radius
         self._references = self._channels_first(references)
 
@@ -101,25 +122,49 @@ class Aeon:
 
 
 class Tslearn:
-    """The compiled function behind its `cdist_dtw`, which itself spends far longer on trimming each pair in Python."""
+    """The compiled functions behind its `cdist_dtw` and the like, which spend far longer trimming pairs in Python."""
+
+    _COSTS = {
+        "dtw": ["squared"],
+        "lcss": ["euclidean"],
+        "frechet": ["euclidean"],
+        "soft-dtw": ["squared"],
+        "soft-dtw-divergence": ["squared"],
+    }
 
     def __init__(self) -> None:
         self.version = _version("tslearn")
 
-    def build(self, references: list[Floats], measure: str, cost: str, radius_of: RadiusOf) -> None:
-        _require(measure, cost, ["dtw"], ["squared"])
+    def build(
+        self, references: list[Floats], measure: str, cost: str, radius_of: RadiusOf, slope: float | None
+    ) -> None:
+        from tslearn.metrics import _dtw
+
+        self._name, numbers = _parse(measure, cost, self._COSTS)
+        module = self._name.removesuffix("-divergence").replace("-", "_")
+        compiled = getattr(import_module(f"tslearn.metrics._{module}"), f"_njit_{module}")
+        region = "itakura" if slope else None if radius_of(1, 1) is None else "sakoe_chiba"
+        code = _dtw.GLOBAL_CONSTRAINT_CODE[region]
+        self._compare: Callable[[Floats, Floats], float] = lambda a, b: compiled(
+            a, b, *numbers, code, radius_of(len(a), len(b)), slope
+        )
         self._references = [series.reshape(len(series), -1) for series in references]
-        self._radius_of = radius_of
+        if self._name == "soft-dtw-divergence":
+            self._halves = self._halves_of(self._references)
 
     def search(self, queries: list[Floats], k: int) -> tuple[Floats, Integers]:
-        from tslearn.metrics._dtw import GLOBAL_CONSTRAINT_CODE, _njit_dtw
+        queries = [series.reshape(len(series), -1) for series in queries]
+        values = np.array([[self._compare(query, other) for other in self._references] for query in queries])
+        if self._name == "dtw":
+            values **= 2
+        elif self._name == "lcss":
+            values = 1 - values
+        elif self._name == "soft-dtw-divergence":
+            values -= self._halves_of(queries)[:, None] + self._halves
+        return _nearest(values, k)
 
-        code = GLOBAL_CONSTRAINT_CODE[None if self._radius_of(1, 1) is None else "sakoe_chiba"]
-        distances = [
-            [_njit_dtw(query, other, code, self._radius_of(len(query), len(other)), None) for other in self._references]
-            for query in (series.reshape(len(series), -1) for series in queries)
-        ]
-        return _nearest(np.square(distances), k)
+    def _halves_of(self, collection: list[Floats]) -> Floats:
+        return np.array([self._compare(series, series) / 2 for series in collection])
 
 
 def installed() -> dict[str, Any]:

@@ -13,6 +13,13 @@ def random():
     return np.random.default_rng(7)
 
 
+@pytest.fixture(params=[(30, 30, 1), (30, 30, 3), (22, 30, 1), (22, 30, 2), (30, 22, 2)], ids=str)
+def pair(request, random):
+    """Two random walks, by their lengths and their channels."""
+    *lengths, channels = request.param
+    return [random.normal(scale=0.4, size=(length, channels)).cumsum(axis=0) for length in lengths]
+
+
 @pytest.fixture
 def program(tmp_path):
     """Runs the program in the test's folder, and returns the rows of CSV that it prints."""

@@ -141,6 +141,59 @@ def test_peers_keep_to_a_percentage_between_unequal_lengths(run, tmp_path, name)
     assert run({name: sw.peers.installed()[name]})[name]["failure"] is None
 
 
+@pytest.mark.parametrize(
+    ("key", "value", "argument"),
+    [
+        ("steps", "symmetric2", "steps"),
+        ("normalised", True, "normalised"),
+        ("independent", True, "independent"),
+        ("weights", "1,4", "weights"),
+        ("window", "itakura:1.5", "slope"),
+    ],
+)
+def test_a_kernel_gets_the_settings_that_it_names_and_fails_without_them(run, key, value, argument):
+    def naming(a, b, steps, normalised, independent, weights, slope):
+        window = slope and f"itakura:{slope}"
+        return sw.dtw(a, b, steps=steps, normalised=normalised, independent=independent, weights=weights, window=window)
+
+    rows = run({"naming": naming, "plain": plain}, dimensions=2, **{key: value})
+    assert rows["naming"]["failure"] is None
+    assert f"no free argument `{argument}`" in rows["plain"]["failure"]
+
+
+@pytest.mark.filterwarnings("ignore:The 'window' and:FutureWarning")
+@pytest.mark.parametrize(
+    ("name", "measures"),
+    [
+        ("aeon", ["edr:0.7", "twe:0.1:0.5"]),  # Each of its matrices takes seconds to compile.
+        ("tslearn", ["lcss:0.7", "frechet", "soft-dtw:0.5", "soft-dtw-divergence:0.5"]),
+    ],
+)
+def test_peers_find_our_neighbours_under_other_measures(tmp_path, name, measures):
+    pytest.importorskip(name)
+    (tmp_path / "test.toml").write_text(f"length = 12\nwindow = 2\nmeasure = {measures}")
+    rows = sw.run(tmp_path / "test.toml", tmp_path / "out", {name: sw.peers.installed()[name]}, overrides=QUICK)
+    assert [row["failure"] for row in rows] == [None] * 2 * len(measures)
+
+
+def test_tslearn_keeps_to_the_parallelogram(run):
+    pytest.importorskip("tslearn")
+    assert run({"tslearn": sw.peers.Tslearn()}, window="itakura:1.5")["tslearn"]["failure"] is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"measure": "soft-dtw"}, "does not compute"),
+        ({"measure": "msm", "dimensions": 2}, "each channel alone"),
+        ({"measure": "lcss", "window": 0}, "radius of 0"),
+    ],
+)
+def test_aeon_declines_what_it_computes_otherwise(run, settings, reason):
+    pytest.importorskip("aeon")
+    assert reason in run({"aeon": sw.peers.Aeon()}, **settings)["aeon"]["failure"]
+
+
 def test_what_is_no_kernel_is_refused(run):
     for kernels, message in [({"mine": Brute}, "must be a function"), ({"Naive": plain}, "already a kernel")]:
         with pytest.raises(sw.UsageError, match=message):
@@ -172,6 +225,12 @@ def test_a_plug_in_serves_each_call(tmp_path):
     assert pickle.loads(pickle.dumps(sw.Index(series, plugin=seven))).search(series[:1]).distances == [[7]]
     assert {case.verdict for case in sw.check(EXAMPLE)} == {"right"}
     assert "it gave 7" in sw.check(seven)[0].problem
+
+
+@pytest.mark.parametrize("other", [{"steps": "symmetric2"}, {"normalised": True}])
+def test_check_holds_a_plug_in_to_the_distance_that_is_asked_for(tmp_path, other):
+    (tmp_path / "plain.c").write_text(EXAMPLE.read_text().replace("dtw squared reentrant", "squared"))
+    assert any(case.problem for case in sw.check(tmp_path / "plain.c", **other))
 
 
 def test_the_compilers_errors_are_in_the_exception(tmp_path):

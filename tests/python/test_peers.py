@@ -1,4 +1,4 @@
-"""Each line of the manual's table "Coming from another library"."""
+"""DTW beside dtaidistance, tslearn and aeon, as docs/elastic-peers.md maps it."""
 
 import math
 
@@ -7,11 +7,6 @@ import pytest
 import sketchwarp as sw
 
 RADII = [None, 0, 1, 4]
-
-
-@pytest.fixture(params=[(30, 30), (22, 30), (30, 22)], ids=str)
-def pair(request, random):
-    return [random.normal(size=(length, 2)).cumsum(axis=0) for length in request.param]
 
 
 @pytest.mark.parametrize("radius", RADII)
