@@ -65,9 +65,9 @@ Figure tuning_figure(const Tuning& tuning, const Dataset& references) {
     const Trial& best = tuning.best;
     const std::vector<Trial> measures = best_for_each_measure(tuning);
     const std::vector<Trial> windows = best_of_runs(tuning.trials, &Trial::window);
-    const std::string measure = measures.size() == 1 && best.measure.is_dtw() ? "" : best.measure.text() + ", ";
-    Figure figure{"tuning", fmt::format("Fewest errors at {}window {} and k = {}: {} of {}", measure,
-                                        best.window.text(), best.k, best.errors, references.size())};
+    const std::string choice =
+        measures.size() > 1 ? best.measure.text() : fmt::format("window {} and k = {}", best.window.text(), best.k);
+    Figure figure{"tuning", fmt::format("Fewest errors at {}: {} of {}", choice, best.errors, references.size())};
     if (measures.size() > 1)
         figure.chart = bars_of_trials(measures, references.size());
     else if (windows.size() > 1 && windows.back().window.slope() > 0)

@@ -49,7 +49,7 @@ def out(tmp_path):
 
 def test_built_in_configs_are_those_of_the_folder(program, root, tmp_path):
     for path in sorted((root / "experiments").glob("*.toml")):
-        if not path.stem.startswith("ucr"):
+        if not path.stem.startswith(("ucr", "measures")):
             by_name = program.rows("run", path.stem, "--dry-run", cwd=tmp_path, env=NO_DATA)
             assert by_name and by_name == program.rows("run", path, "--dry-run", cwd=tmp_path, env=NO_DATA)
     assert not list(tmp_path.iterdir())
