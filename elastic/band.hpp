@@ -37,8 +37,8 @@ struct Band {
     /// The band of the same pair in the other order.
     Band transposed() const { return {n, m, above, below, slope, slope > 0 && !is_turned}; }
 
-    /// Whether a path leads from the first cell to the last. The engines need that, and only a parallelogram may lack
-    /// it.
+    /// Whether single steps lead from the first cell to the last. The engines of rules need that, and only a
+    /// parallelogram may lack it.
     bool is_connected() const;
 
     std::size_t cells() const {

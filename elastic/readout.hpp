@@ -28,7 +28,7 @@ public:
     double by(auto&& engine, Pair pair, Work& work, const auto&... more) const {
         if (is_raw_ && pair.band.slope == 0) return engine.distance(pair, work, more...);
         pair.cutoff = greatest_raw(pair.cutoff, pair.band.m, pair.band.n);
-        if (!pair.band.is_connected()) {
+        if (!has_long_steps(steps_) && !pair.band.is_connected()) {
             ++work.abandoned;
             return infinity;
         }

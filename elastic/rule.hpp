@@ -16,8 +16,7 @@
 //   traits       A RuleTraits.
 //   parameters   An array of RuleParameter, if it has any, and a double member for each, in the same order.
 //   cell(...)    A template, whose values are doubles, vectors of doubles, or in a filter vectors of 16 bits. It may
-//   use
-//                +, the functions below, and what `At` offers.
+//                use +, the functions below, and what `At` offers.
 //
 // Every engine relies on two things. Swapping the two series changes no bit of the distance. And no cell is below the
 // one that it chose, so a path that has passed the cutoff can be abandoned; a rule for which that is false has

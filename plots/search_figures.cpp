@@ -189,7 +189,8 @@ void add_accuracy(const MeasuredSweep& sweep, Page& page) {
             page.add(std::move(figure));
         }
     }
-    const bool has_trade_off = varies_any(sweep, {"features", "window", "measure", "cost", "N", "length", "m", "n"});
+    const bool has_trade_off = varies_any(sweep, {"features", "window", "measure", "cost", "steps", "normalised",
+                                                  "independent", "weights", "N", "length", "m", "n"});
     // Over several data sets or resamples, the summary says it better.
     if (is_telling && has_trade_off && !varies_any(sweep, {"resample", "references"}) &&
         (!sweep.varies("dataset") || sweep.samples.size() <= palette_size))

@@ -41,7 +41,7 @@ std::vector<PathStep> warping_path(Series a, Series b, const Options& options, c
     const Recurrence recurrence = Recurrence::of(distance, a.dimensions);
 
     std::vector<PathStep> path;
-    if (pair.band.is_connected() && has_long_steps(distance.steps)) {
+    if (has_long_steps(distance.steps)) {
         path = Stepped(recurrence, distance.steps, false).path(pair);
     } else if (pair.band.is_connected()) {
         path = best_path(pair, recurrence, resolved.isa, progress);

@@ -53,7 +53,7 @@ double Stepped::fill(const Pair& pair, Work& work, std::span<std::uint8_t> choic
         });
         double* const row = cells_.row(i);
         std::fill(row + band.begin(i - std::min(i, Ring::reach + 1)), row + end, infinity);
-        if (i == 0 && begin < end) row[0] = costs_.row(0)[0];
+        if (i == 0 && begin == 0 && end > 0) row[0] = costs_.row(0)[0];
 
         for (const LongStep& step : pattern) {
             const double* sums = cells_.row(i, step.rows) - step.columns;

@@ -10,9 +10,6 @@
 
 namespace sketchwarp {
 
-/// Whether some of the steps span several cells, which no rule can say.
-inline bool has_long_steps(Steps steps) { return steps != Steps::symmetric1 && steps != Steps::symmetric2; }
-
 /// DTW by a pattern with long steps, as in dtw-python. Every step leaves its row, so the cells of a row need nothing of
 /// each other, and plain loops over them vectorise. It holds one thread's scratch memory.
 class Stepped {

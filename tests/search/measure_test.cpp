@@ -49,6 +49,31 @@ TEST_CASE("ADTW warps only where that saves more than its penalty, which is in t
     }
 }
 
+TEST_CASE("a weight multiplies its channel's term, in the cost of a gap too") {
+    // The points differ by (3, 2), and the second series' further point lies (4, 4) from ERP's g of 1.
+    const std::vector<double> a{0, 0};
+    const std::vector<double> b{3, 2, 5, 5};
+    const auto check = [&](Options options, std::size_t points, double expected) {
+        options.weights = {1, 4};
+        const Series second{std::span(b).first(2 * points), 2};
+        for_each_kernel(options, [&](const Options& chosen) { CHECK(dtw({a, 2}, second, chosen) == expected); });
+    };
+    check({.cost = Cost::squared}, 1, 9 + 4 * 4);
+    check({.cost = Cost::euclidean}, 1, 5);
+    check({.cost = Cost::mean_abs}, 1, (3 + 4 * 2) / 2.0);
+    check({.cost = Cost::euclidean, .independent = true}, 1, 3 + 2 * 2);
+    // Leaving all three points out is cheaper than a match: (1, 1), (2, 1) and (4, 4) from g.
+    check({.cost = Cost::squared, .measure = ElasticMeasure::parse("erp:1")}, 2, (1 + 4) + (4 + 4) + (16 + 64));
+}
+
+TEST_CASE("a long step crosses a column that the parallelogram leaves empty") {
+    const std::vector<double> a{0, 1};
+    const std::vector<double> b{2, 9, 4};
+    const Options options{.window = Window::parse("itakura"), .steps = Steps::asymmetric};
+    CHECK(dtw({a, 1}, {b, 1}, options) == 4 + 9);
+    CHECK(warping_path({a, 1}, {b, 1}, options).size() == 2);
+}
+
 TEST_CASE("a kernel that is for DTW alone says so") {
     const Dataset data = generate_sketches(3, 1);
     const Options options{.kernel = "lb-keogh", .measure = ElasticMeasure::parse("adtw")};
