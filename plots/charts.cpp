@@ -92,6 +92,14 @@ std::vector<Curve> theory_curves(const MeasuredSweep& sweep, const std::vector<G
     return curves;
 }
 
+/// A kernel's lone marks look alike under every setting, so the legend has only the kernel.
+void name_each_kernel_once(Figure& figure) {
+    std::set<std::string> named;
+    for (Curve& curve : std::get<LineChart>(figure.chart).curves) {
+        if (!curve.kernel.empty()) curve.name = named.insert(curve.kernel).second ? curve.kernel : "";
+    }
+}
+
 Names distinct_texts(const MeasuredSweep& sweep, const std::string& variable) {
     std::vector<Group> groups = results::group_by({variable}, results::addresses(sweep.samples));
     Names texts;
@@ -230,7 +238,9 @@ std::vector<Figure> trade_off(const MeasuredSweep& sweep, const std::string& x, 
         std::get<LineChart>(figure.chart).curves.push_back(std::move(curve));
     }
     if (joined) figure.caption = fmt::format("Each mark shows its {}.", subject_of(sweep, along.front()));
-    return spread_curves(figure);
+    std::vector<Figure> figures = spread_curves(figure);
+    if (!joined) std::ranges::for_each(figures, name_each_kernel_once);
+    return figures;
 }
 
 std::vector<Figure> heat_maps(const MeasuredSweep& sweep, const std::string& rows, const std::string& columns,

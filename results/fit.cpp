@@ -114,9 +114,11 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
     if (!exponent || !theory) return std::nullopt;
     const bool is_bound = fit == Fit::upper_bound || growth.samples.front()->is_bounded(growth.measure);
     const Allowed allowed = allowed_exponents(growth, theory->value, is_bound);
-    // Under a flat worst case, a rise of a half would pass for agreement.
-    const bool follows_bound = theory->value > count_tolerance && exponent->value >= allowed.most - count_tolerance &&
-                               allowed.most <= theory->value + count_tolerance;
+    // Under a flat worst case, a time's own tolerance would let a rise of a half pass for agreement.
+    const bool follows_bound =
+        theory->value > count_tolerance
+            ? exponent->value >= allowed.most - count_tolerance && allowed.most <= theory->value + count_tolerance
+            : std::abs(exponent->value - theory->value) <= count_tolerance;
     if (!is_time(growth.measure)) exponent->low = exponent->high = exponent->value;
     Row row{{"measure", growth.measure},
             {"variable", growth.variable},
@@ -135,6 +137,7 @@ std::optional<Row> judge(const Growth& growth, Fit fit) {
     const auto strays = [&](double slope) { return !allowed.holds(slope); };
     if (steps.size() >= 3 && std::ranges::count_if(steps, strays) == 1) {
         const std::size_t i = std::ranges::find_if(steps, strays) - steps.begin() + 1;
+        if (exponent->value > theory->value) row.set("verdict", "agrees");
         row.set("jump_at", growth.samples[i]->text(growth.variable));
         row.set("jump_ratio", to_four_places(growth.ratio(growth.measure, i) / growth.ratio(growth.theory, i)));
         return row;
@@ -162,6 +165,9 @@ Rows fit_curve(const Group& curve, const std::string& variable, Fit fit) {
     const Growth work(curve, variable, is_counted ? counted->text("measure") : "");
     const bool lacked_cores =
         variable == "threads" && std::ranges::any_of(curve.samples, [](const Sample* s) { return was_busy(*s); });
+    const bool cut_pairs_short = std::ranges::any_of(curve.samples, [](const Sample* sample) {
+        return sample->number("abandoned") > 0 || sample->number("dropped_by_filter") > 0;
+    });
     for (Row& row : fits) {
         if (!is_time(row.text("measure"))) continue;
         const auto overrule = [&](const char* verdict) {
@@ -170,6 +176,8 @@ Rows fit_curve(const Group& curve, const std::string& variable, Fit fit) {
         };
         if (lacked_cores) overrule("too noisy");
         if (is_counted && counted->text("verdict") == "disagrees") overrule("disagrees");
+        // Savings that nothing counted leave the work unknown.
+        if (!is_counted && cut_pairs_short) continue;
         const double ratio = unit_time_ratio({curve, variable, row.text("measure")}, is_counted ? &work : nullptr);
         row.set("unit_time_ratio", to_four_places(ratio));
     }

@@ -153,6 +153,21 @@ TEST_CASE("records read back as they were written") {
     CHECK(file.rows[1].text("experiment") == "'b");
 }
 
+TEST_CASE("the legend of a trade-off names each bound once") {
+    MeasuredSweep sweep{.variables = {"bound", "window"}, .varied = {"bound", "window"}};
+    for (const char* bound : {"lb-kim", "boxes"}) {
+        for (const char* window : {"10%", "none"})
+            sweep.samples.push_back({{Row{{"bound", bound}, {"window", window}, {"x", 1}, {"y", 1}}}});
+    }
+    const Figure figure = trade_off(sweep, "x", "y").at(0);
+    Names names;
+    for (const Curve& curve : std::get<LineChart>(figure.chart).curves) {
+        names.push_back(curve.name);
+        CHECK_FALSE(curve.marks.at(0).note.empty());
+    }
+    CHECK(names == Names{"lb-kim", "boxes", "", ""});
+}
+
 TEST_CASE("a variable that follows from others does not split a sweep's curves") {
     results::RowFile file{{"experiment", "point", "kernel", "isa", "length", "m", "repetition", "seconds"}, {}};
     for (int row = 0; row < 12; ++row) {

@@ -27,6 +27,7 @@ struct Synthetic {
     std::uint64_t seed = 1;
     Law theory = square;
     std::vector<double> lengths{256, 384, 512, 768, 1024};
+    int abandoned = 0;
 
     Row fit(const char* measure = "seconds") const {
         Random random(seed);
@@ -34,6 +35,7 @@ struct Synthetic {
         for (const double length : lengths) {
             Row row{
                 {"length", length}, {"theory_seconds", theory(length)}, {"bounds", is_bound ? "seconds cells" : ""}};
+            row.set("abandoned", abandoned);
             if (cells) row.merge({{"cells", cells(length)}, {"theory_cells", theory(length)}});
             Sample& sample = sweep.samples.emplace_back();
             for (int repetition = 0; repetition < 5; ++repetition) {
@@ -164,6 +166,28 @@ TEST_CASE("work may rise under a flat worst case, as long as it stays under it")
     CHECK(curve.verdict("seconds") == "disagrees");
     curve.theory = [](double) { return 100; };
     CHECK(curve.verdict("cells") == "disagrees");
+}
+
+TEST_CASE("a flat curve agrees with a flat worst case") {
+    const auto [power, verdict] = GENERATE(table<double, std::string>(
+        {{-0.3, "below the bound"}, {-0.1, "agrees"}, {0.1, "agrees"}, {0.3, "below the bound"}}));
+    const Synthetic curve{.seconds = [power = power](double x) { return std::pow(x, power); },
+                          .is_bound = true,
+                          .theory = [](double) { return 2000; }};
+    CHECK(curve.verdict() == verdict);
+}
+
+TEST_CASE("a forgiven jump that lifts the exponent above the theory's is not below the bound") {
+    const Synthetic curve{
+        .seconds = [](double x) { return x < 700 ? 1 : 3; }, .is_bound = true, .theory = [](double) { return 2000; }};
+    CHECK(curve.fit().includes({{"verdict", "agrees"}, {"jump_at", 768}}));
+}
+
+TEST_CASE("a cell has no known time if pairs were abandoned and nothing was counted") {
+    Synthetic curve{.seconds = [](double x) { return x; }, .is_bound = true, .abandoned = 5};
+    CHECK(curve.fit().text("unit_time_ratio").empty());
+    curve.cells = square;
+    CHECK(curve.fit().number("unit_time_ratio") == 0.25);
 }
 
 TEST_CASE("a point that has no time is left out of the fit") {
