@@ -6,15 +6,10 @@
 #include "core/text.hpp"
 #include "harness/kinds/bounds.hpp"
 #include "harness/kinds/search.hpp"
+#include "harness/search_point.hpp"
 
 namespace sketchwarp::harness {
 namespace {
-
-double longest_in(const Dataset& data) {
-    std::size_t longest = 0;
-    for (std::size_t i = 0; i < data.size(); ++i) longest = std::max(longest, data.length(i));
-    return static_cast<double>(longest);
-}
 
 class PluginSearch {
 public:
@@ -93,8 +88,8 @@ void measure_foreign(const ForeignKernel& kernel, Measurement& measurement, cons
 }
 
 Ending run_isolated(const Plugin& plugin, const DatasetPair& data, const std::function<void()>& body) {
-    const double terms =
-        longest_in(data.references) * longest_in(data.queries) * static_cast<double>(data.references.dimensions());
+    const double terms = static_cast<double>(longest_in(data.references)) *
+                         static_cast<double>(longest_in(data.queries) * data.references.dimensions());
     // A microsecond is several hundred times what plain code takes for a term.
     return plugin.isolation.run(body, 10 + 1e-6 * terms);
 }

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "elastic/descriptions.hpp"
+#include "elastic/offsets.hpp"
 #include "harness/learning.hpp"
 #include "harness/workload.hpp"
 #include "sketchwarp/features.hpp"
@@ -65,6 +66,14 @@ void require_weight_for_each_channel(const Point& point, const Options& options,
         fail("there are {} weights, but the series have {} channels", options.weights.size(), sample.dimensions());
 }
 
+/// WDTW limits its g by the length, which the features may change.
+void require_no_underflow(const Point& point, const Options& options, Context& context) {
+    const DatasetPair& data = load_workload(point, context);
+    const Features features = Features::parse(point.text("features"));
+    Offsets offsets(Recurrence::of(Distance::of(options), 1));
+    offsets.of(std::max(longest_in(features.apply(data.references)), longest_in(features.apply(data.queries))));
+}
+
 Key window_key() {
     return {
         .name = "window",
@@ -89,6 +98,12 @@ Dataset in_order(const DatasetPair& data, Options options, bool farthest_first) 
 
 }  // namespace
 
+std::size_t longest_in(const Dataset& data) {
+    std::size_t longest = 0;
+    for (std::size_t i = 0; i < data.size(); ++i) longest = std::max(longest, data.length(i));
+    return longest;
+}
+
 std::vector<Key> search_point_keys() {
     std::vector<Key> keys = workload_keys();
     keys.insert(
@@ -112,6 +127,8 @@ void settle_search(Point& point, Context& context) {
     if (point.count("k") > point.count("N")) fail("k = {} is more than N = {}", point.text("k"), point.text("N"));
     const Options options = options_of(point);
     if (!Distance::of(options).weights.empty()) require_weight_for_each_channel(point, options, context);
+    if (options.measure.name() == "wdtw" && !measure_to_learn(point.text("measure")))
+        require_no_underflow(point, options, context);
 }
 
 Options options_of(const Point& point) {

@@ -30,4 +30,7 @@ struct SearchedData {
 /// Records the time of the features, and of learning.
 SearchedData searched_data(const Point& point, Measurement& measurement);
 
+/// The length of the longest series.
+std::size_t longest_in(const Dataset& data);
+
 }  // namespace sketchwarp::harness

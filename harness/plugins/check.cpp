@@ -56,10 +56,10 @@ std::string problem_of(const Finding& finding) {
 }
 
 std::string hint_for_distance(const Finding& finding, const AskedCase& asked, std::span<const Evidence> all_evidence,
-                              const Distance& distance) {
+                              const Distance& distance, const PluginTraits& traits) {
     std::vector<Evidence> evidence{{&finding.probe, finding.reply.plain, finding.right}};
     add_evidence(asked, evidence);
-    std::string advice = advice_on(evidence, all_evidence, distance);
+    std::string advice = advice_on(evidence, all_evidence, distance, traits);
     if (!advice.empty()) return advice;
     const auto is_large = [](double value) { return std::abs(value) > 1000; };
     if (std::ranges::any_of(finding.probe.a, is_large) || std::ranges::any_of(finding.probe.b, is_large))
@@ -76,15 +76,15 @@ std::string hint_for(const Finding& finding) {
                        : "give up only when every cell of a row is above the cutoff, in the units of the result";
         case Fault::kept_above_cutoff:
             return "compare the last cell with the cutoff too, and return INFINITY if it is above";
-        case Fault::lower_bound:
-            return "a bound must hold for any lengths and radius; return 0 where yours does not apply";
+        case Fault::lower_bound: return "a bound must hold for every input; return 0 where yours does not apply";
         case Fault::hang:
             return "a loop may never end, as with an unsigned index that counts down, or a recursion may have no memo";
         default:
             if (finding.cause.find("crashed") == std::string::npos) return "";
             return is_long(finding.probe)
                        ? "an array of fixed size may be too short, or one on the stack too large; use malloc"
-                       : "an index may be out of range; they start at 0, and an unsigned i - radius wraps around";
+                       : "an index may be out of range; they start at 0, and an unsigned difference wraps around below "
+                         "0";
     }
 }
 
@@ -108,7 +108,7 @@ CheckedCase report_on(const AskedCase& asked, std::span<const Evidence> all_evid
         checked.hint =
             "it fails only after other calls, so it may read memory that it has not set, or write outside an array";
     } else if (finding.fault == Fault::distance) {
-        checked.hint = hint_for_distance(finding, asked, all_evidence, distance);
+        checked.hint = hint_for_distance(finding, asked, all_evidence, distance, plugin.traits);
     } else {
         checked.hint = hint_for(finding);
     }

@@ -39,10 +39,8 @@ constexpr int threw_status = 114;
     try {
         body();
         _exit(finished_status);
-    } catch (const std::exception& error) {
-        dprintf(STDERR_FILENO, "\n%s", error.what());
     } catch (...) {
-        dprintf(STDERR_FILENO, "\nit threw an exception");
+        dprintf(STDERR_FILENO, "\n%s", describe_exception("it").c_str());
     }
     _exit(threw_status);
 }
@@ -115,6 +113,14 @@ std::shared_ptr<void> map_shared(std::size_t bytes) {
     return {pages, [bytes](void* start) { munmap(start, bytes); }};
 }
 
+std::string describe_exception(std::string_view thrower) try { throw; } catch (const Error& error) {
+    return error.what();
+} catch (const std::exception& error) {
+    return fmt::format("{} threw an exception ({})", thrower, error.what());
+} catch (...) {
+    return fmt::format("{} threw an exception", thrower);
+}
+
 Ending Isolation::run(const std::function<void()>& body, double patience) const {
     using Clock = std::chrono::steady_clock;
     Child child(body);
@@ -124,7 +130,11 @@ Ending Isolation::run(const std::function<void()>& body, double patience) const 
         const Clock::time_point before = std::exchange(looked, Clock::now());
         const double gap = std::min(std::chrono::duration<double>(looked - before).count(), 0.1);
         silence = alive_[0].exchange(false) ? 0 : silence + gap;
-        if (silence > patience) return {Ending::Kind::hung, fmt::format("a call did not return in {:.2g} s", patience)};
+        if (silence > patience) {
+            return {Ending::Kind::hung,
+                    fmt::format("a call did not return in {:.2g} s (it hangs, or is just far slower than mn steps)",
+                                patience)};
+        }
         if (child.holds_half_the_memory())
             return {Ending::Kind::crashed,
                     "it took half of the machine's memory; does every return free what it took?"};

@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "sketchwarp/progress.hpp"
 
@@ -36,6 +37,9 @@ struct Ending {
     /// Such as "it crashed (Segmentation fault)".
     std::string cause{};
 };
+
+/// In a handler, describes the exception. An Error is ours and speaks for itself; any other is blamed on `thrower`.
+std::string describe_exception(std::string_view thrower);
 
 class Isolation {
 public:

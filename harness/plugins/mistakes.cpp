@@ -124,16 +124,20 @@ private:
 }  // namespace
 
 std::string advice_on(std::span<const Evidence> failed_case, std::span<const Evidence> all_cases,
-                      const Distance& distance) {
+                      const Distance& distance, const PluginTraits& traits) {
     const auto is_close = [](const Evidence& one) {
         return std::abs(one.given - one.right) <= 1e-4 * std::abs(one.right) && std::isfinite(one.right);
     };
     if (std::ranges::all_of(failed_case, is_close))
         return "only its first digits are right, as with float; use double throughout";
 
+    const std::ptrdiff_t right_answers = std::ranges::count_if(
+        all_cases, [](const Evidence& one) { return agrees_to_nine_digits(one.given, one.right); });
     const char* advice = "";
     std::ptrdiff_t most_explained = 0;
     for (const Mistake& mistake : mistakes) {
+        // A file for the course is given points with an x and a y, so it cannot mistake their layout.
+        if (traits.sketches && (mistake.slip == Slip::no_dimensions || mistake.slip == Slip::planar)) continue;
         const auto explains = [&](const Evidence& one) {
             const double value = MistakenDtw(*one.probe, mistake.slip, mistake.cost.value_or(distance.cost)).distance();
             // Any huge number may stand for infinity.
@@ -141,7 +145,7 @@ std::string advice_on(std::span<const Evidence> failed_case, std::span<const Evi
         };
         if (!distance.is_plain_dtw() || !std::ranges::all_of(failed_case, explains)) continue;
         const std::ptrdiff_t explained = std::ranges::count_if(all_cases, explains);
-        if (explained > most_explained) advice = mistake.advice;
+        if (explained >= right_answers && explained > most_explained) advice = mistake.advice;
         most_explained = std::max(most_explained, explained);
     }
     return advice;

@@ -16,8 +16,8 @@ struct Evidence {
 };
 
 /// Advice on the mistake that accounts for each answer of a failed case, or nothing. Where several mistakes do, it is
-/// on the one that accounts for the most among all the cases.
+/// on the one that accounts for the most among all the cases, which must be as many as right DTW accounts for.
 std::string advice_on(std::span<const Evidence> failed_case, std::span<const Evidence> all_cases,
-                      const Distance& distance);
+                      const Distance& distance, const PluginTraits& traits);
 
 }  // namespace sketchwarp::harness

@@ -50,7 +50,13 @@ public:
         std::unique_lock turn(plugin_->turn_, std::defer_lock);
         if (!plugin_->traits.reentrant || plugin_->cells != nullptr) turn.lock();
         if (plugin_->cells != nullptr) *plugin_->cells = 0;
-        for (std::size_t q = 0; q < queries.size(); ++q) search(queries[q], queues[q], share, work);
+        try {
+            for (std::size_t q = 0; q < queries.size(); ++q) search(queries[q], queues[q], share, work);
+        } catch (const Error&) {
+            throw;
+        } catch (...) {
+            throw Error(describe_exception(plugin_->name));
+        }
         if (plugin_->cells != nullptr) work.cells += *plugin_->cells;
     }
 
@@ -114,7 +120,10 @@ void require_new_kernel_name(std::string_view name, const std::vector<std::strin
     const auto is_same = [&](std::string_view other) { return lower_case(other) == lower_case(name); };
     if (is_same("all") || std::ranges::any_of(kernels(), is_same, &Kernel::name) ||
         std::ranges::any_of(others, is_same))
-        fail<UsageError>("there is already a kernel named '{}'; give yours another name", name);
+        fail<UsageError>(
+            "there is already a kernel named '{}'; give yours another name, which for a plug-in is to rename or copy "
+            "its file",
+            name);
 }
 
 Plugin::Plugin(const std::filesystem::path& file, const Notes& notes, Progress poll)

@@ -19,6 +19,8 @@ struct Recipe {
     std::size_t longest = 12;
     std::size_t count = 60;
     bool identical = false;
+    /// Both series end in this many common points, which add nothing to the distance.
+    std::size_t shared_tail = 0;
     bool fractions = false;
     /// Of the values, which may be negative unless it is 1.
     double scale = 1;
@@ -31,28 +33,31 @@ struct Recipe {
 std::vector<Recipe> recipes(const PluginTraits& traits) {
     using enum Recipe::Lengths;
     constexpr double just = 1e-7;
-    return {{.name = "one point", .longest = 1, .count = 12},
-            {.name = "identical series", .lengths = equal, .count = 12, .identical = true},
-            {.name = "equal lengths", .lengths = equal},
-            {.name = "one point and many", .lengths = one_and_many},
-            {.name = "unequal lengths", .lengths = unequal},
-            {.name = "fractions", .fractions = true, .scale = 0.1},
-            {.name = "several dimensions", .several_dimensions = true},
-            {.name = "bands", .lengths = equal, .band = true},
-            {.name = "bands and unequal lengths", .lengths = unequal, .band = true},
-            {.name = "cutoff above", .cutoff_shares = {1 + just, 1 + just, 1.5}},
-            {.name = "cutoff at", .cutoff_shares = {1}},
-            {.name = "cutoff below", .cutoff_shares = {1 - just, 1 - just, 0.5, 0}},
-            {.name = "large values", .scale = traits.sketches ? 1e3 : 1e5},
-            {.name = "long series", .longest = traits.sketches ? 400U : 1200U, .count = 4},
-            {.name = "random",
-             .longest = 60,
-             .count = 600,
-             .fractions = true,
-             .scale = 25,
-             .several_dimensions = true,
-             .band = true,
-             .cutoff_shares = {0.3, 1 - just, 1 + just, 1.1}}};
+    return {
+        {.name = "one point", .longest = 1, .count = 12},
+        {.name = "identical series", .lengths = equal, .count = 12, .identical = true},
+        {.name = "equal lengths", .lengths = equal},
+        {.name = "one point and many", .lengths = one_and_many},
+        {.name = "unequal lengths", .lengths = unequal},
+        {.name = "fractions", .fractions = true, .scale = 0.1},
+        {.name = "several dimensions", .several_dimensions = true},
+        {.name = "bands", .lengths = equal, .band = true},
+        {.name = "bands and unequal lengths", .lengths = unequal, .band = true},
+        {.name = "cutoff above", .cutoff_shares = {1 + just, 1 + just, 1.5}},
+        {.name = "cutoff at", .cutoff_shares = {1}},
+        {.name = "cutoff at identical series", .lengths = equal, .count = 12, .identical = true, .cutoff_shares = {1}},
+        {.name = "cutoff at shared tails", .shared_tail = 4, .cutoff_shares = {1}},
+        {.name = "cutoff below", .cutoff_shares = {1 - just, 1 - just, 0.5, 0}},
+        {.name = "large values", .scale = traits.sketches ? 1e3 : 1e5},
+        {.name = "long series", .longest = traits.sketches ? 400U : 1200U, .count = 4},
+        {.name = "random",
+         .longest = 60,
+         .count = 600,
+         .fractions = true,
+         .scale = 25,
+         .several_dimensions = true,
+         .band = true,
+         .cutoff_shares = {0.3, 1 - just, 1 + just, 1.1}}};
 }
 
 /// The last case mixes the difficulties, so it goes without those that are ruled out. Any other has only one.
@@ -85,6 +90,10 @@ Probe draw_probe(const Recipe& recipe, const PluginTraits& traits, std::size_t l
     };
     probe.a = draw_series(length);
     probe.b = recipe.identical ? probe.a : draw_series(other);
+    for (const double value : draw_series(recipe.shared_tail)) {
+        probe.a.push_back(value);
+        probe.b.push_back(value);
+    }
     if (random.chance(0.5)) std::swap(probe.a, probe.b);
     if (recipe.band && !traits.no_window) probe.radius = random.below(1 + length / (random.chance(0.7) ? 3 : 1));
     if (!recipe.cutoff_shares.empty())
@@ -154,8 +163,8 @@ bool Probe::suits(const PluginTraits& traits) const {
 }
 
 std::string Probe::text() const {
-    return fmt::format("a = {}, m = {}, b = {}, n = {}, dimensions = {}, radius = {}", listed_values(a), m(),
-                       listed_values(b), n(), dimensions, radius_or_length());
+    return fmt::format("a = {}, m = {}, b = {}, n = {}, dimensions = {}{}", listed_values(a), m(), listed_values(b),
+                       n(), dimensions, radius ? fmt::format(", radius = {}", *radius) : "");
 }
 
 std::vector<ProbeCase> probe_cases(const PluginTraits& traits, std::uint64_t seed) {

@@ -34,7 +34,8 @@ struct Probe {
     /// Whether a plug-in with these traits takes its series.
     bool suits(const PluginTraits& traits) const;
 
-    /// Such as "a = (1, 2), m = 2, b = (0), n = 1, dimensions = 1, radius = 2". Long series are cut short.
+    /// Such as "a = (1, 2), m = 2, b = (0), n = 1, dimensions = 1, radius = 2", with no radius if there is no window.
+    /// Long series are cut short.
     std::string text() const;
 };
 

@@ -55,9 +55,34 @@ def test_a_common_mistake_is_named(program, tmp_path, changes, case, hint, small
     assert smallest in (None, lengths(row)), row
 
 
+@pytest.mark.parametrize("traits", ["dtw squared", "dtw squared sketches"])
+def test_a_cutoff_that_is_reached_before_the_last_row_is_kept(program, tmp_path, traits):
+    changes = ("dtw squared", traits), ("best > cutoff", "i < m && best >= cutoff")
+    hints = {row["case"]: row["hint"] for row in failures(program, changed(tmp_path / "mine.c", *changes))}
+    assert ">=" in hints["cutoff at identical series"] and ">=" in hints["cutoff at shared tails"]
+
+
+def test_no_mistake_is_named_that_explains_less_than_right_dtw(program, tmp_path):
+    # On single points alone, this is what leaving out the first cell gives.
+    (row, *_) = failures(program, changed(tmp_path / "mine.c", first("if (m + n == 2) return 0;")))
+    assert (row["case"], row["hint"]) == ("one point", "")
+
+
+def test_no_layout_is_blamed_for_sketches(program, tmp_path):
+    for traits, is_blamed in {"dtw squared": True, "dtw squared sketches": False}.items():
+        path = changed(tmp_path / "mine.c", ("dtw squared", traits), first("dimensions = 1;"))
+        assert any("`dimensions`" in row["hint"] for row in failures(program, path)) == is_blamed
+
+
+def test_only_a_window_has_a_radius(program, tmp_path):
+    assert "radius = 0" in failures(program, changed(tmp_path / "mine.c", first("++radius;")))[0]["input"]
+    crash = failures(program, changed(tmp_path / "mine.c", ("a + (i - 1)", "a + i")))[0]
+    assert "radius" not in crash["input"] + crash["hint"]
+
+
 def test_a_wrong_answer_comes_with_the_right_one(program, tmp_path):
     (row, *_) = failures(program, changed(tmp_path / "mine.c", (RESULT, "return row[n] + 1;")))
-    assert row["input"] == "a = (0), m = 1, b = (0), n = 1, dimensions = 1, radius = 1, cutoff = inf"
+    assert row["input"] == "a = (0), m = 1, b = (0), n = 1, dimensions = 1, cutoff = inf"
     assert (row["verdict"], row["problem"], row["hint"]) == ("wrong", "it gave 1; the right value is 0", "")
 
 
@@ -72,7 +97,7 @@ def test_nine_digits_are_enough_and_eight_are_not(program, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "verdict", "problem"),
     [
-        ('while (m > 2) __asm__("");', "hung", "did not return"),
+        ('while (m > 2) __asm__("");', "hung", "far slower than mn"),
         ("assert(m < 3);", "crashed", "m < 3"),
         ("if (m > 2) exit(0);", "crashed", "exit(0)"),
         ("if (m > 2) *(volatile double *)a = 0;", "crashed", "Segmentation"),

@@ -48,7 +48,7 @@ def test_the_kernel_is_chosen_by_name(program, sketches, tmp_path):
 
     assert distance("--kernel", "seven") == "7" != distance("--kernel", "naive") == distance()
     assert program.rows("kernels", "--plugin", seven)[-1]["name"] == "Seven"
-    assert "already a kernel" in program.error("kernels", "--plugin", changed(tmp_path / "naive.c"), status=2)
+    assert "rename or copy" in program.error("kernels", "--plugin", changed(tmp_path / "naive.c"), status=2)
 
 
 def test_a_students_file_searches_sketches_and_refuses_the_rest(program, sketches, tmp_path):
@@ -101,6 +101,13 @@ def test_a_crash_names_the_plug_in_and_the_source_is_no_output(program, sketches
     path = changed(tmp_path / "mine.c", first("__builtin_trap();"))
     assert "plug-in mine" in program.error("search", *sketches, "--plugin", path)
     assert "input" in program.error("classify", *sketches, "--plugin", path, "--predictions", path, status=2)
+
+
+@pytest.mark.parametrize(("thrown", "what"), [('std::runtime_error("oops")', " (oops)"), ("3", "")])
+def test_an_exception_is_blamed_on_the_plug_in(program, sketches, tmp_path, thrown, what):
+    path = changed(tmp_path / "mine.cpp", ("<stddef.h>", "<stdexcept>"), first(f"throw {thrown};"))
+    assert f"it threw an exception{what}" in program.run("check", path, status=1).stderr
+    assert f"mine threw an exception{what}" in program.error("search", *sketches, "--plugin", path)
 
 
 def test_tuning_needs_exact_distances(program, sketches, tmp_path):

@@ -45,6 +45,12 @@ def test_a_config_loads_no_code(program, tmp_path):
         assert message in program.error("run", "test.toml", "--dry-run", cwd=tmp_path)
 
 
+def test_series_too_long_for_wdtw_are_refused_before_the_run(program, tmp_path):
+    (tmp_path / "test.toml").write_text(QUICK + "measure = 'wdtw:10'\nlength = [100, 200]")
+    assert "with 200 points" in program.error("run", tmp_path / "test.toml", "--dry-run", "--plugin", EXAMPLE)
+    program.run("run", tmp_path / "test.toml", "--dry-run", "--set=workload=sketches", "--set=features=resample:50")
+
+
 def test_a_plug_in_that_no_sweep_names_joins_them_all(program, tmp_path):
     def kernels(text):
         (tmp_path / "test.toml").write_text(text)
