@@ -38,6 +38,7 @@ struct CheckJob {
     void run() {
         const Distance distance = Distance::of(options);
         const std::vector<harness::CheckedCase> cases = harness::check_plugin(*plugin, distance, seed);
+        note(plugin->describe_symbols());
         list(cases);
         explain(cases);
 

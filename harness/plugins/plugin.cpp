@@ -156,6 +156,17 @@ Plugin::Plugin(const std::filesystem::path& file, const Notes& notes, Progress p
         kernel_.time = {"its own", growth, true};
 }
 
+std::string Plugin::describe_symbols() const {
+    std::string found = "sketchwarp_distance";
+    std::string absent;
+    for (const char* symbol : {"sketchwarp_lower_bound", "sketchwarp_traits", "sketchwarp_cells", "sketchwarp_theory",
+                               "sketchwarp_parameter"}) {
+        std::string& list = find_symbol<void*>(library, symbol) != nullptr ? found : absent;
+        list.append(list.empty() ? "" : ", ").append(symbol);
+    }
+    return fmt::format("Found: {}. Optional and not found: {}.", found, absent.empty() ? "none" : absent);
+}
+
 void Plugin::use_in(Options& options) const {
     traits.set_defaults(options);
     options.kernel = name;

@@ -44,6 +44,9 @@ public:
     /// Throws UsageError, with the reason, unless its traits allow the distance on these series.
     void require_fit(const Distance& wanted, const Dataset& series, std::size_t other_length) const;
 
+    /// Says which symbols it defines and which it does not, so that a misspelt one is noticed.
+    std::string describe_symbols() const;
+
     /// The file's name without its ending.
     const std::string name;
     const Library library;

@@ -121,6 +121,13 @@ def test_a_lower_bound_must_never_exceed_the_distance(program, tmp_path):
     assert (row["case"], lengths(row)) == ("lower bound", [1, 1])
 
 
+def test_a_misspelt_symbol_is_listed_as_not_found(program, tmp_path):
+    for symbol, is_found in {"lower_bound": True, "lowerbound": False}.items():
+        path = changed(tmp_path / "mine.c", more=FIRST_CELL_BOUND.replace("lower_bound", symbol))
+        found, absent = program.run("check", path).stderr.splitlines()[0].split("not found")
+        assert ("sketchwarp_lower_bound" in found, "sketchwarp_lower_bound" in absent) == (is_found, not is_found)
+
+
 def test_traits_rule_cases_out(program, tmp_path):
     traits = ("reentrant", "no-window one-dimension equal-lengths")
     path = changed(tmp_path / "mine.c", traits, first("if (radius < m || dimensions > 1 || m != n) return -1;"))
