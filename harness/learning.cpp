@@ -23,7 +23,7 @@ void learn(const Point& point, const Dataset& references, Options& options, Meas
     const auto& [best, seconds] = measurement.context.remember_each("learned", key, [&] {
         Grid grid{.ks = {point.count("k")}};
         if (!learns_window) grid.windows = {options.window};
-        if (measure) grid.measures = ElasticMeasure::candidates(*measure, references, options.cost);
+        if (measure) grid.measures = ElasticMeasure::candidates(*measure, references, options);
         Trial chosen;
         const double time = measurement.time([&] { chosen = tune(references, grid, options).best; });
         return std::pair(chosen, time);

@@ -69,11 +69,16 @@ private:
 
 class IndependentIndex final : public SummedIndex {
 public:
-    IndependentIndex(const Kernel& kernel, const Dataset& references, KernelOptions options)
+    /// The series are already weighted. A channel of weight 0 is left out, as its steps alone might cost something.
+    IndependentIndex(const Kernel& kernel, const Dataset& references, KernelOptions options,
+                     std::span<const double> weights)
         : SummedIndex(references.size()) {
         options.independent = false;
         options.expected_k = references.size();
-        for (std::size_t d = 0; d < references.dimensions(); ++d) channels_.push_back(channel_of(references, d));
+        for (std::size_t d = 0; d < references.dimensions(); ++d) {
+            if (weights.empty() || weights[d] > 0) positions_.push_back(d);
+        }
+        for (const std::size_t d : positions_) channels_.push_back(channel_of(references, d));
         for (const Dataset& channel : channels_) inner_.push_back(prepare_index(kernel, channel, options));
     }
 
@@ -81,7 +86,7 @@ public:
         std::ranges::fill(distances, 0);
         std::vector<double> part(distances.size());
         for (std::size_t d = 0; d < inner_.size(); ++d) {
-            inner_[d]->all_distances(views_of(channel_of(queries, d)), part, work);
+            inner_[d]->all_distances(views_of(channel_of(queries, positions_[d])), part, work);
             std::ranges::transform(distances, part, distances.begin(), std::plus());
         }
     }
@@ -102,6 +107,7 @@ private:
         });
     }
 
+    std::vector<std::size_t> positions_;
     std::vector<Dataset> channels_;
     std::vector<std::unique_ptr<KernelIndex>> inner_;
 };
@@ -162,7 +168,7 @@ std::unique_ptr<KernelIndex> prepare_index(const Kernel& kernel, const Dataset& 
     const bool is_ours = kernel.closure == nullptr;
     const RuleTraits& traits = traits_of(options.measure);
     const auto prepare_rest = [&](const Dataset& series, const KernelOptions& rest) -> std::unique_ptr<KernelIndex> {
-        if (rest.independent) return std::make_unique<IndependentIndex>(kernel, series, rest);
+        if (rest.independent) return std::make_unique<IndependentIndex>(kernel, series, rest, options.weights);
         if (is_ours && traits.is_divergence) return std::make_unique<DivergenceIndex>(kernel, series, rest);
         return kernel.index(series, rest);
     };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "core/text.hpp"
@@ -12,11 +13,11 @@ namespace {
 
 constexpr const char* leave_one_out_label = "Leave-one-out error rate (%)";
 
-/// The first with the fewest errors in each run of trials that share the member.
-std::vector<Trial> best_of_runs(const std::vector<Trial>& trials, auto member) {
+/// The first with the fewest errors in each run of trials that share the key.
+std::vector<Trial> best_of_runs(const std::vector<Trial>& trials, auto key) {
     std::vector<Trial> best;
     for (const Trial& trial : trials) {
-        if (best.empty() || best.back().*member != trial.*member) best.push_back(trial);
+        if (best.empty() || std::invoke(key, best.back()) != std::invoke(key, trial)) best.push_back(trial);
         if (trial.errors < best.back().errors) best.back() = trial;
     }
     return best;
@@ -68,8 +69,9 @@ Figure tuning_figure(const Tuning& tuning, const Dataset& references) {
     const std::string choice =
         measures.size() > 1 ? best.measure.text() : fmt::format("window {} and k = {}", best.window.text(), best.k);
     Figure figure{"tuning", fmt::format("Fewest errors at {}: {} of {}", choice, best.errors, references.size())};
+    const std::vector<Trial> names = best_of_runs(measures, [](const Trial& trial) { return trial.measure.name(); });
     if (measures.size() > 1)
-        figure.chart = bars_of_trials(measures, references.size());
+        figure.chart = bars_of_trials(names.size() > 1 && measures.size() > 30 ? names : measures, references.size());
     else if (windows.size() > 1 && windows.back().window.slope() > 0)
         figure.chart = bars_of_trials(windows, references.size());
     else

@@ -116,8 +116,7 @@ struct TuneJob {
 
     void fill_in_grid(const Dataset& references) {
         for (const std::string& text : measures)
-            std::ranges::copy(ElasticMeasure::candidates(text, references, options.cost),
-                              std::back_inserter(grid.measures));
+            std::ranges::copy(ElasticMeasure::candidates(text, references, options), std::back_inserter(grid.measures));
         if (options.window != not_given) grid.windows.push_back(options.window);
         if (grid.windows.empty())
             grid.windows = grid.measures.size() > 1 ? std::vector{Window()} : whole_percent_windows();

@@ -75,6 +75,8 @@ std::string_view name_of(Steps steps);
 /// Throws UsageError for an unknown name.
 Steps parse_steps(std::string_view name);
 
+struct Options;
+
 /// Which elastic measure compares two series, with its parameters.
 class ElasticMeasure {
 public:
@@ -88,9 +90,8 @@ public:
     static ElasticMeasure parse(std::string_view text);
 
     /// What is worth trying on these series: the numbers that the text gives stay, and each of the others takes several
-    /// values that suit the series' spread under the cost. Throws UsageError.
-    static std::vector<ElasticMeasure> candidates(std::string_view text, const Dataset& series,
-                                                  std::optional<Cost> cost = {});
+    /// values that suit the series' spread under the options' cost and weights. Throws UsageError.
+    static std::vector<ElasticMeasure> candidates(std::string_view text, const Dataset& series, const Options& options);
 
     /// Of every measure, DTW first.
     static std::vector<std::string_view> names();

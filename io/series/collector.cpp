@@ -202,7 +202,10 @@ void Collector::settle_gaps(Record& record, std::size_t dimensions) {
     }
     for (std::size_t coordinate = 0; coordinate < dimensions; ++coordinate) {
         if (!interpolate(values, is_timed ? record.times : std::span<const double>(), coordinate, dimensions)) {
-            refuse(record, fmt::format("has no value to interpolate from in dimension {}", coordinate));
+            refuse(record, "has no value to interpolate from in " +
+                               (named_channels_
+                                    ? quoted_name(input_.channels[coordinate].name) + "; --channels can leave it out"
+                                    : fmt::format("dimension {}", coordinate)));
         }
     }
     ++interpolated_;

@@ -197,9 +197,10 @@ std::array<Input, 2> read_sources(const DataSource& references, const DataSource
     inputs[1] = read_unpaired(queries, options[1], inputs[0].columns);
     // Channels that the user named for each input are paired as they were given.
     const bool are_paired = !options[0].channels.empty() && !options[1].channels.empty();
-    const std::vector<Channel> names = are_paired ? std::exchange(inputs[1].channels, {}) : std::vector<Channel>();
+    std::array<std::vector<Channel>, 2> names;
+    for (std::size_t i = 0; are_paired && i < inputs.size(); ++i) names[i].swap(inputs[i].channels);
     reconcile(inputs[0], inputs[1], comparison, options[1].notes);
-    if (are_paired) inputs[1].channels = names;
+    for (std::size_t i = 0; are_paired && i < inputs.size(); ++i) names[i].swap(inputs[i].channels);
     for (std::size_t i = 0; i < inputs.size(); ++i) note_columns(inputs[i], options[i].notes);
     return inputs;
 }

@@ -121,10 +121,10 @@ Tile neighbour_tile(const Dataset& references, const Neighbour& neighbour, const
 }
 
 void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::span<const PathStep> path,
-                        const Box& box) {
+                        std::size_t channel, const Box& box) {
     constexpr std::size_t most_links = 160;
     const bool sketches = is_sketch(a) && is_sketch(b);
-    Drawing outlines{outline_of(a, 0), outline_of(b, 0)};
+    Drawing outlines{outline_of(a, 0, channel), outline_of(b, 0, channel)};
     const Box bounds = bounds_of(outlines);
     const Position size = sketches ? Position{box.width, box.height} * 0.58 : Position{box.width, box.height * 0.45};
     fit(outlines[0], bounds, {box.x, box.y, size.x, size.y}, sketches);
@@ -245,9 +245,10 @@ Scene alignment_scene(const Dataset& a, const Dataset& b, std::span<const PathSt
     Scene scene{2 * side + 3 * margin, side + 2 * margin};
     const Box left{margin, margin, side, side};
     const Box right{2 * margin + side, margin, side, side};
-    add_matched_points(scene, a, b, path, left);
+    const std::size_t channel = std::ranges::max_element(options.weights) - options.weights.begin();
+    add_matched_points(scene, a, b, path, channel, left);
     add_cost_matrix(scene, a[0], b[0], path, options, right);
-    const char* part = is_sketch(a) || a.dimensions() == 1 ? "" : ", first channel";
+    const std::string part = is_sketch(a) || a.dimensions() == 1 ? "" : fmt::format(", channel {}", channel + 1);
     scene.captions.push_back({{left.x, gap, side, line_height}, fmt::format("Matched points{}", part), ink});
     scene.captions.push_back({{right.x, gap, side, line_height}, cost_matrix_title(options), ink});
     const double below = margin + side + gap;

@@ -35,6 +35,15 @@ def test_every_column_is_accounted_for(program, write):
     assert result.stdout == "0,150\n150,0\n"
 
 
+@pytest.mark.parametrize("days", [("EWR-1", "EWR-2"), (1, 2)])
+def test_a_day_that_is_called_an_id_parts_the_series(program, write, days):
+    rows = [f"{day},2013-01-0{d + 1}T0{h}:00:00Z,{d},{h},winter\n" for d, day in enumerate(days) for h in range(3)]
+    table = write("a.csv", "day_id,time_hour,temp,wind,label\n" + "".join(rows))
+    result = program.run("matrix", table, table, "--channels", "temp,wind")
+    assert result.stdout == "0,3\n3,0\n"
+    assert "by position" not in result.stderr
+
+
 def test_ids_come_back_with_neighbours_and_predictions(program, write, tmp_path):
     references = write("a.csv", WALKS)
     queries = write("b.csv", "id,t,ay,ax\nq,1,4,6\nq,0,5,5\nq,2,3,7\n")

@@ -66,6 +66,12 @@ TEST_CASE("a weight multiplies its channel's term, in the cost of a gap too") {
     check({.cost = Cost::squared, .measure = ElasticMeasure::parse("erp:1")}, 2, (1 + 4) + (4 + 4) + (16 + 64));
 }
 
+TEST_CASE("an independent channel of weight 0 pays nothing for its steps") {
+    const std::vector<double> a{5, 0, 7, 1, 9, 2};
+    const std::vector<double> b{5, 0, 7, 1};
+    CHECK(dtw({a, 2}, {b, 2}, {.measure = ElasticMeasure::parse("msm"), .independent = true, .weights = {0, 1}}) == 2);
+}
+
 TEST_CASE("a long step crosses a column that the parallelogram leaves empty") {
     const std::vector<double> a{0, 1};
     const std::vector<double> b{2, 9, 4};

@@ -114,12 +114,15 @@ TEST_CASE("tune counts the errors of plain searches under every measure and opti
                 labelled_series(random, !name.starts_with("soft") && random.chance(0.5), random.chance(0.5), 2);
             Options options{.cost = random_cost(random), .normalised = round == 1 && is_sum, .independent = round == 2};
             Grid grid = small_grid(!counts && name != "erp");
-            const auto candidates = ElasticMeasure::candidates(name, data, options.cost);
+            const auto candidates = ElasticMeasure::candidates(name, data, options);
             grid.measures = {candidates.front()};
-            if (round == 3)
-                options.weights = {4, 0.25};  // ERP's first candidate has g = 0, about which the values are scaled.
-            else if (candidates.size() > 1)
+            if (round == 3) {
+                options.weights = {4, 0.25};
+                // The oracle scales the values about 0, which must then be ERP's g.
+                if (name == "erp") grid.measures = {ElasticMeasure::parse("erp:0")};
+            } else if (candidates.size() > 1) {
                 grid.measures.push_back(candidates[candidates.size() / 2]);
+            }
             check_tuning(data, grid, options);
         }
     }
@@ -133,6 +136,19 @@ TEST_CASE("tune counts the errors of plain searches under every step pattern") {
                          {.steps = static_cast<Steps>(steps), .normalised = random.chance(0.5)});
         }
     }
+}
+
+TEST_CASE("the parameters to try follow the weights, and ERP's g the level of the data") {
+    // The channels have deviations of 1 and 100, and the first a mean of 1,000.
+    Dataset data(2);
+    data.add(Values{999, -100, 1001, 100});
+    const auto greatest = [&](const char* name, const Options& options) {
+        return ElasticMeasure::candidates(name, data, options).back().parameter(0);
+    };
+    CHECK(greatest("msm", {}) == 1000);
+    CHECK(greatest("msm", {.weights = {4, 0}}) == 20);
+    CHECK(greatest("msm", {.independent = true, .weights = {9, 1e-4}}) == 20);
+    CHECK(greatest("erp", {.weights = {1, 0}}) == 1001);
 }
 
 TEST_CASE("tune gives each measure its own cost, and keeps their order") {

@@ -170,12 +170,6 @@ inline double defined_sum(Series a, Series b, Distance distance) {
         for (std::size_t d = 0; d < a.dimensions; ++d) sum += defined_sum({channel(a, d)}, {channel(b, d)}, distance);
         return sum;
     }
-    // Long steps do not jump a break in the parallelogram.
-    if (distance.may_lack_path() && distance.steps != Steps::symmetric1) {
-        const std::vector<double> zeros(std::max(a.length(), b.length()));
-        const Series first{std::span(zeros).first(a.length())};
-        if (defined_sum(first, {std::span(zeros).first(b.length())}, {.window = distance.window}) > 0) return infinity;
-    }
     const double sum = Definition(a, b, distance).sum();
     if (distance.measure.name() != "soft-dtw-divergence") return sum;
     return sum - (Definition(a, a, distance).sum() + Definition(b, b, distance).sum()) / 2;

@@ -22,6 +22,7 @@ public:
             table_.has_header && width() > 1 ? roles_of(table_.columns) : std::vector(width(), ColumnRole::value);
         for (std::size_t column = 0; column < width(); ++column) check_against_first_cell(column);
         doubt_a_second_t();
+        find_periods();
         apply_options();
         if (const Positions labels = layout_.with(ColumnRole::label); labels.size() > 1) {
             fail("{}: both {} and {} are named like labels; choose with --label-column", table_.name,
@@ -120,6 +121,17 @@ private:
             if (layout_.with(ColumnRole::clock).size() == 1 && options_.time_columns.empty()) continue;
             if (layout_.with(ColumnRole::clock).size() > 1 || !names_only_a_clock(name))
                 layout_.roles[column] = names_only_a_clock(name) ? ColumnRole::counter : ColumnRole::value;
+        }
+    }
+
+    /// A `day_id` that stands still while another clock moves names a series.
+    void find_periods() {
+        const Positions clocks = layout_.with(ColumnRole::clock);
+        if (std::ranges::all_of(clocks, [&](std::size_t column) { return repeats(column); })) return;
+        for (const std::size_t column : clocks) {
+            if (words_of(table_.columns[column]).size() > 1 && name_key(table_.columns[column]).ends_with("id") &&
+                repeats(column))
+                layout_.roles[column] = ColumnRole::id;
         }
     }
 
