@@ -40,11 +40,15 @@ struct PairCells {
     }
 };
 
+/// With so many rules in one source, the compiler would give up inlining, and make a call of each cell.
+[[gnu::flatten, gnu::noinline]] auto with_all_inlined(const auto& use, auto cells) { return use(cells); }
+
 template <bool Unrolls>
 auto ScalarRule::on(Series a, Series b, const auto& use) {
     const double* by_offset = offsets.are_used() ? offsets.of(std::max(a.length(), b.length())).data() : nullptr;
     return with_rule_and_cost<Unrolls>(recurrence, [&]<class Rule, class PointCost>(Rule rule, PointCost cost) {
-        return use(PairCells<Rule, PointCost>{rule, cost, a.values.data(), b.values.data(), by_offset});
+        return with_all_inlined(use,
+                                PairCells<Rule, PointCost>{rule, cost, a.values.data(), b.values.data(), by_offset});
     });
 }
 

@@ -8,7 +8,7 @@ namespace sketchwarp {
 namespace {
 
 /// The cells outside the band are left as they are.
-void fill_matrix(const Band& band, auto cell, double* cells) {
+void fill_matrix(Band band, auto cell, double* cells) {
     const auto D = [cells, n = band.n](std::size_t i, std::size_t j) -> double& { return cells[i * (n + 1) + j]; };
 
     D(0, 0) = cell.origin();

@@ -10,7 +10,7 @@ namespace {
 
 /// The row comes full of infinities.
 template <bool Abandons>
-void roll_row(const Band& band, double cutoff, auto cell, double* row, Work& work) {
+void roll_row(Band band, double cutoff, auto cell, double* row, Work& work) {
     row[0] = cell.origin();
     for (std::size_t i = 0; i < band.m; ++i) {
         const std::size_t begin = band.begin(i);

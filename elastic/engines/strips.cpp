@@ -5,6 +5,12 @@
 
 namespace sketchwarp {
 
+Strips::Strips(const Recurrence& recurrence, Isa isa)
+    : routines_(*routines_for<EngineRoutines>(isa)),
+      rule_(recurrence),
+      looks_back_(
+          with_rule(recurrence, []<class Rule>(Rule) { return HasAside<Rule> || Rule::traits.uses_cost_before; })) {}
+
 StripJob Strips::lay_out_columns(const Pair& pair) {
     const std::size_t height = routines_.strip_height;
     const std::size_t n = pair.band.n;
@@ -51,27 +57,37 @@ void Strips::lay_out_offsets(const Band& band, StripJob& strip) {
 }
 
 void Strips::lay_out_rows(const Pair& pair, StripJob& strip) {
+    // Copies, which the stores below cannot change, stay in registers.
+    const Band band = pair.band;
     const std::size_t height = routines_.strip_height;
     const std::size_t dimensions = pair.a.dimensions;
-    const auto out_of_reach = static_cast<std::ptrdiff_t>(2 * (pair.band.m + pair.band.n + height));
-    strip.all_inside_from = -out_of_reach;
-    strip.all_inside_to = out_of_reach;
+    const auto out_of_reach = static_cast<std::ptrdiff_t>(2 * (band.m + band.n + height));
+    std::ptrdiff_t inside_from = -out_of_reach;
+    std::ptrdiff_t inside_to = out_of_reach;
+    const auto row_of = [first = strip.first_row, last = strip.row_count - 1](std::size_t r) {
+        return first + std::min(r, last);
+    };
+    const auto place_of = [rows = rows_.data(), height](std::size_t r) {
+        return rows + strip_place(r, height / strip_vectors);
+    };
     for (std::size_t r = 0; r < height; ++r) {
-        const std::size_t i = strip.first_row + std::min(r, strip.row_count - 1);
-        double* const place = rows_.data() + strip_place(r, height / strip_vectors);
         // Where the matrix ends before the region, nothing needs closing.
-        const std::size_t begin = pair.band.begin(i);
-        const std::size_t end = pair.band.end(i);
+        const std::size_t begin = band.begin(row_of(r));
+        const std::size_t end = band.end(row_of(r));
         const auto first_step = begin == 0 ? -out_of_reach : static_cast<std::ptrdiff_t>(begin + r);
-        const auto last_step = end == pair.band.n ? out_of_reach : static_cast<std::ptrdiff_t>(end + r) - 1;
-        strip.all_inside_from = std::max(strip.all_inside_from, first_step);
-        strip.all_inside_to = std::min(strip.all_inside_to, last_step);
-        place[0] = static_cast<double>(first_step);
-        place[height] = static_cast<double>(last_step);
-        for (std::size_t d = 0; d < dimensions; ++d) {
-            place[(2 + d) * height] = pair.a.point(i)[d];
-            place[(2 + dimensions + d) * height] = i > 0 ? pair.a.point(i - 1)[d] : 0;
-        }
+        const auto last_step = end == band.n ? out_of_reach : static_cast<std::ptrdiff_t>(end + r) - 1;
+        inside_from = std::max(inside_from, first_step);
+        inside_to = std::min(inside_to, last_step);
+        place_of(r)[0] = static_cast<double>(first_step);
+        place_of(r)[height] = static_cast<double>(last_step);
+    }
+    strip.all_inside_from = inside_from;
+    strip.all_inside_to = inside_to;
+    for (std::size_t d = 0; d < dimensions; ++d) {
+        const double* const channel = pair.a.values.data() + d;
+        for (std::size_t r = 0; r < height; ++r) place_of(r)[(2 + d) * height] = channel[row_of(r) * dimensions];
+        for (std::size_t r = 0; looks_back_ && r < height; ++r)
+            place_of(r)[(2 + dimensions + d) * height] = row_of(r) > 0 ? channel[(row_of(r) - 1) * dimensions] : 0;
     }
 }
 

@@ -16,7 +16,7 @@ namespace sketchwarp {
 class Strips {
 public:
     /// The instruction set is not `scalar`.
-    Strips(const Recurrence& recurrence, Isa isa) : routines_(*routines_for<EngineRoutines>(isa)), rule_(recurrence) {}
+    Strips(const Recurrence& recurrence, Isa isa);
 
     /// How many rows a strip has.
     std::size_t height() const { return routines_.strip_height; }
@@ -37,6 +37,8 @@ private:
 
     const EngineRoutines& routines_;
     ScalarRule rule_;
+    /// Whether the rule reads the points before a cell's own.
+    bool looks_back_;
     /// The strip's first steps, its last steps, its points and the points before those.
     AlignedBuffer<double> rows_;
     AlignedBuffer<double> columns_;
