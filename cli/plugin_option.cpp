@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <tuple>
 
@@ -31,6 +32,9 @@ void blame_crashes_on(const harness::Plugin& plugin) {
         fmt::format("sketchwarp: a crash, most likely in the plug-in {}; `sketchwarp check` looks for its cause\n",
                     printable(plugin.name));
     const auto report = [](int) {
+        // Of threads that crash together, the first speaks and the others wait for the end.
+        static std::atomic_flag is_reported;
+        while (is_reported.test_and_set()) pause();
         std::ignore = write(STDERR_FILENO, message.data(), message.size());
         _exit(1);
     };

@@ -2,7 +2,6 @@
 
 #include "core/text.hpp"
 #include "harness/workload.hpp"
-#include "plots/charts.hpp"
 #include "sketchwarp/tune.hpp"
 
 namespace sketchwarp::harness {
@@ -33,18 +32,6 @@ void learn(const Point& point, const Dataset& references, Options& options, Meas
     if (learns_window) measurement.measures.set("learned_window", best.window.text());
     if (measure) measurement.measures.set("learned_measure", best.measure.text());
     if (measurement.repetition == 0) measurement.measures.set("learning_seconds", seconds);
-}
-
-void present_learned_measures(const MeasuredSweep& sweep, plots::Page& page) {
-    std::vector<const results::Sample*> learned = results::addresses(sweep.samples);
-    std::erase_if(learned, [](const results::Sample* sample) { return sample->text("learned_measure").empty(); });
-    if (learned.empty()) return;
-    MeasuredSweep part = sweep.subset(learned);
-    part.labels.insert({{"learned_measure", "Learned measure"}, {"learning_seconds", "Time to learn it (s)"}});
-    plots::TextTable table = plots::points_table(part, {"learned_measure", "learning_seconds"});
-    table.name = sweep.file_name("learned measures");
-    table.caption = "The parameters that leave-one-out chose on the references.";
-    page.add(std::move(table));
 }
 
 }  // namespace sketchwarp::harness

@@ -18,7 +18,4 @@ std::optional<std::string> measure_to_learn(std::string_view text);
 /// `learning_seconds`. Does nothing if the point leaves nothing to be learned.
 void learn(const Point& point, const Dataset& references, Options& options, Measurement& measurement);
 
-/// A table of the measures that were learned, if there are any.
-void present_learned_measures(const MeasuredSweep& sweep, plots::Page& page);
-
 }  // namespace sketchwarp::harness

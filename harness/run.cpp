@@ -5,7 +5,6 @@
 #include <iterator>
 
 #include "core/fail.hpp"
-#include "harness/learning.hpp"
 #include "harness/provenance.hpp"
 #include "io/atomic_file.hpp"
 #include "plots/charts.hpp"
@@ -94,8 +93,8 @@ Presenter with_summaries(Presenter present, const std::vector<results::Summary>&
             is_summarised = true;
         }
         if (is_summarised) page.heading(4, "Point by point");
-        plots::present_learned_windows(sweep, page);
-        present_learned_measures(sweep, page);
+        plots::present_learned(sweep, "window", page);
+        plots::present_learned(sweep, "measure", page);
         present(sweep, page);
     };
 }

@@ -161,14 +161,16 @@ void present_summary(const MeasuredSweep& sweep, const Summary& summary, Page& p
         page.add(scatter_plot(summary, pairs[i], stem, subject));
 }
 
-void present_learned_windows(const MeasuredSweep& sweep, Page& page) {
+void present_learned(const MeasuredSweep& sweep, const std::string& key, Page& page) {
+    const std::string column = "learned_" + key;
     std::vector<const Sample*> learned = results::addresses(sweep.samples);
-    std::erase_if(learned, [](const Sample* sample) { return sample->text("learned_window").empty(); });
+    std::erase_if(learned, [&](const Sample* sample) { return sample->text(column).empty(); });
+    if (learned.empty()) return;
     MeasuredSweep part = sweep.subset(learned);
-    part.labels.insert({{"learned_window", "Learned window"}, {"learning_seconds", "Time to learn it (s)"}});
-    TextTable table = points_table(part, {"learned_window", "learning_seconds"});
-    table.name = sweep.file_name("learned windows");
-    table.caption = "The windows that leave-one-out chose on the references.";
+    part.labels.insert({{column, "Learned " + key}, {"learning_seconds", "Time to learn it (s)"}});
+    TextTable table = points_table(part, {column, "learning_seconds"});
+    table.name = sweep.file_name("learned " + key + 's');
+    table.caption = "The " + key + "s that leave-one-out chose on the references.";
     page.add(std::move(table));
 }
 

@@ -103,7 +103,7 @@ Fault Examiner::judge(const Finding& finding) const {
     return agrees_to_nine_digits(under_cutoff, finding.right, scale) ? Fault::none : Fault::lost_under_cutoff;
 }
 
-Finding Examiner::smallest(Finding finding) const {
+Finding Examiner::smallest(const Finding& finding) const {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point deadline = Clock::now() + std::chrono::seconds(4);
     // Each step that still hangs must be waited for, so the wait is short, and the last step is asked again in full.

@@ -33,7 +33,7 @@ public:
     std::vector<Finding> ask(std::span<const Probe> probes, double patience = 2) const;
 
     /// Simplifies the probe for as long as it still shows the same fault in a process of its own.
-    Finding smallest(Finding finding) const;
+    Finding smallest(const Finding& finding) const;
 
 private:
     Fault judge(const Finding& finding) const;

@@ -9,11 +9,13 @@ import pytest
 
 def test_vector_objects_share_no_function(program):
     """The linker keeps one copy of a shared inline function, so a copy compiled for AVX would crash an older CPU."""
-    objects = list(Path(program.path).parent.glob("*/CMakeFiles/*.dir/vector/*.o"))
-    if not objects:
+    build = Path(program.path).parent
+    if not (build / "CMakeCache.txt").exists():
         pytest.skip("the program is not in a build folder")
-    for path in objects:
-        isa = re.search(r"(sse4_2|avx2|avx512|neon)\.dir", str(path))[1]
+    isas = "sse4_2", "avx2", "avx512", "neon"
+    objects = [(isa, path) for isa in isas for path in build.glob(f"*/CMakeFiles/*_{isa}.dir/**/*.o")]
+    assert objects
+    for isa, path in objects:
         symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
         shared = [name for name in re.findall(r"^\w+ W (.*)", symbols, re.MULTILINE) if f"::{isa}" not in name]
         assert shared == [], path

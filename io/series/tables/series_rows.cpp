@@ -82,6 +82,7 @@ private:
         record_.times = std::move(times);
         if (stems.size() == 1) return;
         std::vector<Channel> channels;
+        channels.reserve(stems.size());
         for (const std::string& stem : stems) channels.push_back({stem});
         const Positions order = collector_.name_channels(channels);
         for (auto point = values_.begin(); point != values_.end(); point += std::ssize(stems)) {
