@@ -2,8 +2,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(sketchwarp_python NB_SUPPRESS_WARNINGS NOMINSIZE
-                    native/harness.cpp native/module.cpp native/reading.cpp native/series.cpp native/vision.cpp)
+file(GLOB parts CONFIGURE_DEPENDS native/parts/*.cpp)
+sketchwarp_list_sources(native/parts python_parts.inc)
+nanobind_add_module(sketchwarp_python NB_SUPPRESS_WARNINGS NOMINSIZE native/module.cpp ${parts})
 sketchwarp_compile_settings(sketchwarp_python)
 target_compile_definitions(sketchwarp_python PRIVATE SKETCHWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sketchwarp_python PRIVATE sketchwarp_harness sketchwarp_results sketchwarp_search sketchwarp_vision

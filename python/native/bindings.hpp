@@ -21,10 +21,10 @@ namespace sketchwarp::python {
 
 namespace nb = nanobind;
 
-void bind_series(nb::module_& module);
-void bind_reading(nb::module_& module);
-void bind_vision(nb::module_& module);
-void bind_harness(nb::module_& module);
+// The file parts/<name>.cpp defines bind_<name>.
+#define ENTRY(name) void bind_##name(nb::module_& module);
+#include "python_parts.inc"
+#undef ENTRY
 
 using Texts = std::vector<std::string>;
 

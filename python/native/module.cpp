@@ -57,10 +57,9 @@ NB_MODULE(_native, module) {
     const nb::object error = bind_error<Error>(module, "Error", PyExc_ValueError, "Bad data or a failed run.");
     bind_error<UsageError>(module, "UsageError", error, "A request that makes no sense, such as k = 0.");
     module.def("end_threads", end_threads);
-    bind_harness(module);
-    bind_series(module);
-    bind_reading(module);
-    bind_vision(module);
+#define ENTRY(name) bind_##name(module);
+#include "python_parts.inc"
+#undef ENTRY
 }
 
 }  // namespace sketchwarp::python
