@@ -68,6 +68,9 @@ public:
     /// Writes the distance from query q to reference r at `distances[q * N + r]`. By default, a search with k = N.
     virtual void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const;
 
+    /// How many queries one call of `search` is best given.
+    virtual std::size_t best_tile() const { return 32; }
+
     /// The memory that the index holds now, beside the references.
     virtual std::size_t bytes() const = 0;
 };

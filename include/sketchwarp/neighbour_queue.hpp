@@ -22,14 +22,16 @@ struct Neighbour {
 /// Keeps the k least neighbours that it is offered, in any order, as a binary heap with the worst on top.
 class NeighbourQueue {
 public:
-    /// The capacity k is at least 1.
-    explicit NeighbourQueue(std::size_t capacity) : capacity_(capacity) { heap_.reserve(capacity); }
+    /// The capacity k is at least 1. Nothing farther than the ceiling is kept, so the queue may end with fewer than k.
+    explicit NeighbourQueue(std::size_t capacity, double ceiling = infinity) : capacity_(capacity), ceiling_(ceiling) {
+        heap_.reserve(capacity);
+    }
 
     std::size_t capacity() const { return capacity_; }
     std::size_t size() const { return heap_.size(); }
 
     /// A candidate farther than this cannot enter. One exactly this far still can, by its lower index.
-    double cutoff() const { return heap_.size() < capacity_ ? infinity : heap_.front().distance; }
+    double cutoff() const { return heap_.size() < capacity_ ? ceiling_ : heap_.front().distance; }
 
     /// O(1) if the candidate is refused, O(log k) if it is kept.
     void offer(Neighbour candidate) {
@@ -37,6 +39,7 @@ public:
             ++comparisons_;
             return a < b;
         };
+        if (candidate.distance > ceiling_) return;
         if (heap_.size() == capacity_) {
             if (!nearer(candidate, heap_.front())) return;
             std::pop_heap(heap_.begin(), heap_.end(), nearer);
@@ -57,6 +60,7 @@ public:
 
 private:
     std::size_t capacity_;
+    double ceiling_;
     std::vector<Neighbour> heap_;
     std::uint64_t comparisons_ = 0;
 };

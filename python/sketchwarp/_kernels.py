@@ -81,7 +81,7 @@ class _PairSearcher:
 
 
 class Contender:
-    """What the harness calls. The attributes are read by native/harness.cpp."""
+    """What the harness calls. The attributes are read by native/parts/harness.cpp."""
 
     def __init__(self, name: str, thing: Any) -> None:
         self._is_searcher = hasattr(thing, "build") and hasattr(thing, "search")
