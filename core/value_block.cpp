@@ -7,6 +7,8 @@
 #include <new>
 #include <utility>
 
+#include "core/fresh_pages.hpp"
+
 namespace sketchwarp {
 
 ValueBlock::~ValueBlock() { std::free(data_); }
@@ -28,6 +30,9 @@ void ValueBlock::append(std::span<const double> values) {
         reserve(std::max(size_ + values.size(), capacity_ + capacity_ / 4));
         if (own) values = {data_ + offset, values.size()};
     }
+    constexpr std::size_t run = 1 << 15;
+    if (const std::size_t end = size_ + values.size(); end / run != size_ / run)
+        expect_writes(data_ + size_, (std::min(capacity_, (end / run + 1) * run) - size_) * sizeof(double));
     std::ranges::copy(values, data_ + size_);
     size_ += values.size();
 }

@@ -6,9 +6,6 @@
 
 namespace sketchwarp {
 
-/// Whether some of the steps span several cells, which no rule can say.
-inline bool has_long_steps(Steps steps) { return steps != Steps::symmetric1 && steps != Steps::symmetric2; }
-
 /// A distance as the engines take it, less its region: plain data that names a rule and a point cost.
 struct Recurrence {
     /// A position in `Rules`.

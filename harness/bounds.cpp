@@ -45,15 +45,15 @@ void fill_with_keogh(const DatasetPair& data, const KernelOptions& options, std:
 class BoxBounds {
 public:
     BoxBounds(const Dataset& references, const KernelOptions& options)
-        : codebook_(references),
+        : codebook_(references, options.isa),
           chunk_(references, 0, references.size(), codebook_),
           width_(box_width(references)),
           filter_(codebook_, options, references.dimensions(), width_),
-          boxes_(pack_boxes<std::uint16_t>(chunk_, references.dimensions(), width_, filter_.lanes())),
+          boxes_(pack_boxes<std::uint16_t>(chunk_, references.dimensions(), width_, options.isa)),
           divisor_(divisor(options.cost, references.dimensions())) {}
 
     void fill(Series query, double greatest_distance, std::span<double> bounds) {
-        filter_.set_query(query);
+        filter_.set_query(query, chunk_.is_exact());
         filter_.set_cutoff(greatest_distance * divisor_);
         survivors_.clear();
         Work work;
@@ -85,7 +85,7 @@ FillBounds own_bounds(std::string_view name, const DatasetPair& data, const Opti
     const KernelOptions resolved = resolve(options);
     if (name == "lb-kim") return [=, &data] { fill_with_kim(data, resolved.cost, bounds); };
     if (name == "lb-keogh") return [=, &data] { fill_with_keogh(data, resolved, bounds); };
-    if (!Codebook(data.references).is_usable()) return [=] { std::ranges::fill(bounds, 0); };
+    if (!Codebook(data.references, resolved.isa).is_usable()) return [=] { std::ranges::fill(bounds, 0); };
 
     const std::size_t count = data.references.size();
     std::vector<double> greatest(data.queries.size());

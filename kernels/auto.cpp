@@ -3,25 +3,24 @@
 
 #include <atomic>
 #include <mutex>
-#include <numeric>
 
 #include "elastic/engines/pruned_row.hpp"
 #include "elastic/engines/stepped.hpp"
 #include "elastic/engines/strips.hpp"
 #include "elastic/rule.hpp"
+#include "kernels/byte_series.hpp"
 #include "kernels/filters/codebook.hpp"
 #include "kernels/pairwise.hpp"
 #include "kernels/registry.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace sketchwarp {
 namespace {
 
-/// Whether `simd` will run in 16-bit lanes, going by the first few references. A wrong guess only costs time.
-bool looks_narrow(const Dataset& references, const KernelOptions& options) {
+/// Whether `simd` will run in 16-bit lanes, going by a few references. A wrong guess only costs time.
+bool looks_narrow(const References& references, const KernelOptions& options) {
     if (options.cost != Cost::mean_abs || !options.distance().is_plain_dtw()) return false;
-    std::vector<std::size_t> first(std::min<std::size_t>(references.size(), 16));
-    std::iota(first.begin(), first.end(), 0);
-    return Codebook(references.select(first)).holds_integers();
+    return Codebook(references, options.isa, 32).holds_integers();
 }
 
 /// For a job that wants every distance. With one reference in each lane, a few long ones would leave most lanes idle.
@@ -32,11 +31,11 @@ const Kernel& kernel_for_all_distances(const Dataset& references) {
 /// An index that is built when it is first wanted, by whichever thread comes first.
 class LazyIndex {
 public:
-    explicit LazyIndex(const Kernel& kernel) : kernel_(kernel) {}
+    explicit LazyIndex(PrepareInLanes prepare) : prepare_(prepare) {}
 
-    const KernelIndex& get(const Dataset& references, const KernelOptions& options) {
+    const KernelIndex& get(const References& references, const KernelOptions& options) {
         std::call_once(built_, [&] {
-            index_ = kernel_.prepare(references, options);
+            index_ = prepare_(references, options);
             bytes_ = index_->bytes();
         });
         return *index_;
@@ -45,47 +44,74 @@ public:
     std::size_t bytes() const { return bytes_; }
 
 private:
-    const Kernel& kernel_;
+    PrepareInLanes prepare_;
     std::once_flag built_;
     std::unique_ptr<KernelIndex> index_;
     std::atomic<std::size_t> bytes_ = 0;
 };
 
 /// `simd-pruned` is nearly always the faster, but `simd` wins when k is so large that little can be dropped.
-/// The one that suits the expected k is built at once, and the other only if a search comes with a k that needs it.
+/// The one that suits the expected k is built at once, and the other only if a search needs it.
 class AutoIndex final : public KernelIndex {
 public:
-    AutoIndex(const Dataset& references, const KernelOptions& options)
+    AutoIndex(const References& references, const KernelOptions& options)
         : references_(references), options_(options), is_narrow_(looks_narrow(references, options)) {
-        index_for(options.expected_k);
+        index(filters_pay(options.expected_k, 1));
     }
 
     void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
                 Work& work) const override {
-        index_for(queues.front().capacity()).search(queries, queues, share, work);
+        const bool filters = filters_pay(queues.front().capacity(), queries.size());
+        // Among many ties or under a wild value the filters drop nothing. A few queries in a row show that.
+        constexpr std::size_t trials = 3;
+        const bool tries = filters && queries.size() >= 4 * trials && references_.size() >= 2 * few_references;
+        std::size_t tried = 0;
+        bool are_idle = tries;
+        for (; are_idle && tried < trials; ++tried) {
+            Work trial;
+            index(true).search(queries.subspan(tried, 1), queues.subspan(tried, 1), share, trial);
+            are_idle = was_in_vain(trial, queries[tried].length());
+            work += trial;
+        }
+        index(filters && !are_idle).search(queries.subspan(tried), queues.subspan(tried), share, work);
+    }
+
+    std::size_t best_tile() const override {
+        return is_narrow_ && references_.size() <= few_references
+                   ? large_tile
+                   : index(filters_pay(options_.expected_k, 1)).best_tile();
     }
 
     std::size_t bytes() const override { return filtered_.bytes() + plain_.bytes(); }
 
 private:
-    const KernelIndex& index_for(std::size_t k) const {
-        return (filters_pay(k) ? filtered_ : plain_).get(references_, options_);
+    static constexpr std::size_t few_references = 128;
+
+    const KernelIndex& index(bool filters) const { return (filters ? filtered_ : plain_).get(references_, options_); }
+
+    /// Whether nearly every reference went on to the exact rule, and more cells were computed than they have.
+    bool was_in_vain(const Work& work, std::size_t m) const {
+        const std::uint64_t exact = work.completed + work.abandoned;
+        return exact > 3 * work.dropped_by_filter &&
+               work.cells >
+                   (exact + work.dropped_by_filter) * Band::of(options_.window, m, references_.mean_length()).cells();
     }
 
-    bool filters_pay(std::size_t k) const {
+    bool filters_pay(std::size_t k, std::size_t queries) const {
         const std::size_t count = references_.size();
         if (!is_narrow_) return count > 2 * k || count < 8;
         // Boxes of a few points in many dimensions are too loose to repay their cost.
         if (references_.dimensions() >= 8 && references_.points() < 32 * count) return false;
-        // Among a few references, `simd` leaves lanes idle or pads them all to the longest.
-        return count >= 400 + 40 * k || (count <= 128 && k < 16);
+        // Among a few references, `simd` leaves lanes idle or pads them all to the longest, unless there are
+        // queries enough to fill the lanes in their place.
+        return count >= 400 + 40 * k || (count <= few_references && k < 16 && queries < 64);
     }
 
-    const Dataset& references_;
+    References references_;
     KernelOptions options_;
     bool is_narrow_;
-    mutable LazyIndex filtered_{simd_pruned_kernel()};
-    mutable LazyIndex plain_{simd_kernel()};
+    mutable LazyIndex filtered_{prepare_simd_pruned};
+    mutable LazyIndex plain_{prepare_simd};
 };
 
 std::unique_ptr<KernelIndex> prepare_auto(const Dataset& references, const KernelOptions& options) {
@@ -113,6 +139,12 @@ const Kernel& auto_kernel() {
                                    .any_region = true,
                                    .any_steps = true};
     return kernel;
+}
+
+std::unique_ptr<KernelIndex> prepare_bytes(const ByteSeries& references, const KernelOptions& options) {
+    const bool is_plain = options.distance().is_plain_dtw() && !options.independent && options.weights.empty();
+    if (!is_plain || options.isa == Isa::scalar) return nullptr;
+    return std::make_unique<AutoIndex>(References(references), options);
 }
 
 const Kernel& auto_kernel_for_matrix(const Dataset& columns, const KernelOptions& options) {

@@ -4,7 +4,6 @@
 
 #include "core/fail.hpp"
 #include "elastic/descriptions.hpp"
-#include "elastic/engines/stepped.hpp"
 #include "kernels/auto.hpp"
 
 namespace sketchwarp {
@@ -34,6 +33,8 @@ public:
     void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const override {
         inner_->all_distances(views_of(rewrite(queries)), distances, work);
     }
+
+    std::size_t best_tile() const override { return inner_->best_tile(); }
 
     std::size_t bytes() const override { return references_.values().size_bytes() + inner_->bytes(); }
 

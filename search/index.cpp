@@ -12,29 +12,39 @@
 namespace sketchwarp {
 namespace {
 
-/// How a search is cut into tasks: each is one tile of queries against one share of the references.
+/// How a search is cut into tasks: each is one tile of queries against one share of the references. If those would be
+/// too long for progress to move, the shares are cut again, into rounds that follow one another.
 struct TaskPlan {
     std::size_t tile = 1;
     std::size_t tiles = 1;
     std::size_t shares = 1;
+    std::size_t rounds = 1;
 };
 
-TaskPlan plan_search(std::size_t queries, std::size_t query_points, const Dataset& references, std::size_t threads) {
-    // A tile reuses references while they are in cache; small tiles even out the threads and keep progress moving.
-    constexpr std::size_t largest_tile = 32;
-    constexpr std::size_t tasks_per_thread = 16;
+TaskPlan plan_search(std::span<const Series> queries, const Dataset& references, std::size_t best_tile,
+                     std::size_t threads) {
     constexpr double most_cells_per_task = 5e10;
     constexpr double fewest_cells_per_share = 1e6;
+    const auto quotient_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
 
-    const double cells = static_cast<double>(query_points) * static_cast<double>(references.points());
+    double cells = 0;
+    for (const Series& query : queries) cells += static_cast<double>(query.length() * references.points());
     const auto long_tasks = static_cast<std::size_t>(cells / most_cells_per_task);
-    const std::size_t tasks = std::max(threads * tasks_per_thread, long_tasks);
     TaskPlan plan;
-    plan.tile = std::clamp<std::size_t>(queries / tasks, 1, largest_tile);
-    plan.tiles = (queries + plan.tile - 1) / plan.tile;
+    if (best_tile > KernelIndex::usual_tile && queries.size() >= KernelIndex::usual_tile * threads) {
+        plan.tile = quotient_up(queries.size(), threads * quotient_up(queries.size(), threads * best_tile));
+        plan.tiles = quotient_up(queries.size(), plan.tile);
+        plan.rounds = std::min(1 + long_tasks / plan.tiles, references.size());
+        return plan;
+    }
+    // A tile reuses references while they are in cache; small tiles even out the threads and keep progress moving.
+    constexpr std::size_t tasks_per_thread = 16;
+    const std::size_t tasks = std::max(threads * tasks_per_thread, long_tasks);
+    plan.tile = std::clamp<std::size_t>(queries.size() / tasks, 1, best_tile);
+    plan.tiles = quotient_up(queries.size(), plan.tile);
     // Each share has its own cutoff and so prunes less: split the references only when the queries are too few.
     const std::size_t wanted = cells > fewest_cells_per_share * static_cast<double>(threads) ? threads : 1;
-    plan.shares = std::min((wanted + plan.tiles - 1) / plan.tiles, references.size());
+    plan.shares = std::min(quotient_up(wanted, plan.tiles), references.size());
     return plan;
 }
 
@@ -98,28 +108,41 @@ SearchResult Index::search_sums(std::span<const Series> queries, std::size_t k, 
     require_valid_k(k, references_->size());
     if (queries.empty()) return {k, {}, {}};
 
-    std::size_t query_points = 0;
-    for (const Series& query : queries) query_points += query.length();
-    const TaskPlan plan = plan_search(queries.size(), query_points, *references_, threads_);
+    const TaskPlan plan = plan_search(queries, *references_, prepared_->best_tile(), threads_);
 
     // Each share writes its own k neighbours of a query; the slots that a small share leaves empty sort last.
     const std::size_t slots = plan.shares * k;
     std::vector<Neighbour> found(queries.size() * slots, {infinity, references_->size()});
     std::vector<Work> work(threads_);
-    const auto search_tile = [&](std::size_t task, std::size_t thread) {
+    const auto search_tile = [&](std::size_t round, std::size_t task, Work& done) {
         const std::size_t first = task / plan.shares * plan.tile;
-        const Share share{task % plan.shares, plan.shares};
+        const std::size_t share = task % plan.shares;
         const auto tile = queries.subspan(first, std::min(plan.tile, queries.size() - first));
+        const auto slots_of = [&](std::size_t q) {
+            return std::span(found).subspan((first + q) * slots + share * k, k);
+        };
         std::vector<NeighbourQueue> queues(tile.size(), NeighbourQueue(k));
-        Work done;
-        prepared_->search(tile, queues, share, done);
+        for (std::size_t q = 0; round > 0 && q < tile.size(); ++q) {
+            for (const Neighbour& earlier : slots_of(q)) {
+                if (earlier.index < references_->size()) queues[q].offer(earlier);
+            }
+        }
+        prepared_->search(tile, queues, {round * plan.shares + share, plan.rounds * plan.shares}, done);
         for (std::size_t q = 0; q < tile.size(); ++q) {
             done.queue_operations += queues[q].comparisons();
-            std::ranges::copy(std::move(queues[q]).sorted(), &found[(first + q) * slots + share.index * k]);
+            std::ranges::copy(std::move(queues[q]).sorted(), slots_of(q).begin());
         }
-        work[thread] += done;
     };
-    parallel_for(plan.tiles * plan.shares, threads_, search_tile, progress);
+    for (std::size_t round = 0; round < plan.rounds; ++round) {
+        const auto run_task = [&](std::size_t task, std::size_t thread) {
+            Work done;
+            search_tile(round, task, done);
+            work[thread] += done;
+        };
+        parallel_for(plan.tiles * plan.shares, threads_, run_task, [&](std::size_t done, std::size_t tasks) {
+            if (progress) progress(round * tasks + done, plan.rounds * tasks);
+        });
+    }
 
     for (std::size_t q = 0; plan.shares > 1 && q < queries.size(); ++q) {
         Neighbour* const own = &found[q * slots];

@@ -4,7 +4,7 @@
 #include "core/fail.hpp"
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
-#include "elastic/engines/lanes.hpp"
+#include "core/references.hpp"
 #include "elastic/overflow.hpp"
 #include "elastic/readout.hpp"
 #include "elastic/rule.hpp"
@@ -26,6 +26,8 @@ public:
     Columns(const Dataset& data, const Options& options, const KernelOptions& resolved)
         : index_(prepare_index(kernel_for(data, options, resolved), data, resolved)),
           divide_by_(divisor(resolved.distance(), data.dimensions())) {}
+
+    std::size_t best_tile() const { return index_->best_tile(); }
 
     void fill(std::span<const Series> rows, std::span<double> distances) const {
         Work work;
@@ -67,11 +69,12 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
     const std::vector<Series> rows = views_of(a);
 
     // Each round fills a tile of rows for each of a few tasks per thread, and hands them over in order.
-    constexpr std::size_t cells_per_tile = std::size_t{1} << 16;
+    const bool wants_more = columns.best_tile() > KernelIndex::usual_tile;
+    const std::size_t cells_per_tile = std::size_t{1} << (wants_more ? 20 : 16);
     const std::size_t threads = choose_threads(options.threads);
     const std::size_t tasks = threads == 1 ? 1 : 4 * threads;
-    const std::size_t tile =
-        std::clamp<std::size_t>(std::min(cells_per_tile / b.size(), a.size() / tasks), 1, largest_tile);
+    const std::size_t tile = std::clamp<std::size_t>(std::min(cells_per_tile / b.size(), a.size() / tasks), 1,
+                                                     wants_more ? columns.best_tile() : largest_tile);
     std::vector<double> distances(std::min(tile * tasks, a.size()) * b.size());
     for (std::size_t done = 0; done < a.size();) {
         const std::size_t count = std::min(tile * tasks, a.size() - done);

@@ -22,6 +22,19 @@ double weight_of(double distance, double nearest, Vote vote) {
     return distance == infinity ? 0 : vote == Vote::majority || distance == nearest ? 1 : nearest / distance;
 }
 
+/// The shares of `count` classes, where `place_of(neighbour)` says which has its vote.
+std::vector<double> shares_of(std::span<const Neighbour> neighbours, std::size_t count, auto place_of, Vote vote) {
+    std::vector<double> shares(count);
+    double total = 0;
+    for (const Neighbour& neighbour : neighbours) {
+        const double weight = weight_of(neighbour.distance, neighbours.front().distance, vote);
+        shares[place_of(neighbour)] += weight;
+        total += weight;
+    }
+    for (double& share : shares) share /= total;
+    return shares;
+}
+
 }  // namespace
 
 std::string_view name_of(Vote vote) { return vote_names[static_cast<std::size_t>(vote)]; }
@@ -41,15 +54,8 @@ Classes classes_of_references(const Dataset& references) {
 }
 
 std::vector<double> vote_shares(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {
-    std::vector<double> shares(classes.names.size());
-    double total = 0;
-    for (const Neighbour& neighbour : neighbours) {
-        const double weight = weight_of(neighbour.distance, neighbours.front().distance, vote);
-        shares[classes.of[neighbour.index]] += weight;
-        total += weight;
-    }
-    for (double& share : shares) share /= total;
-    return shares;
+    return shares_of(
+        neighbours, classes.names.size(), [&](const Neighbour& voter) { return classes.of[voter.index]; }, vote);
 }
 
 std::vector<std::size_t> ranked_classes(std::span<const double> shares) {
@@ -62,7 +68,15 @@ std::vector<std::size_t> ranked_classes(std::span<const double> shares) {
 }
 
 std::size_t winner(std::span<const Neighbour> neighbours, const Classes& classes, Vote vote) {
-    return ranked_classes(vote_shares(neighbours, classes, vote)).front();
+    // Only the classes that have a vote are looked at, as there may be as many others as references.
+    std::vector<std::size_t> voted(neighbours.size());
+    std::ranges::transform(neighbours, voted.begin(), [&](const Neighbour& voter) { return classes.of[voter.index]; });
+    std::ranges::sort(voted);
+    const auto place_of = [&](const Neighbour& voter) {
+        return std::ranges::lower_bound(voted, classes.of[voter.index]) - voted.begin();
+    };
+    const std::vector<double> shares = shares_of(neighbours, voted.size(), place_of, vote);
+    return voted[std::ranges::max_element(shares) - shares.begin()];
 }
 
 std::vector<std::string> predict(const SearchResult& result, std::size_t k, const Classes& classes, Vote vote) {

@@ -74,6 +74,35 @@ Vector<std::uint16_t> high_square(Vector<T> lanes) {
     return high_product(lanes, lanes);
 }
 
+/// Writes the whole part of each lane, which is from 0 to 65535.
+inline void store_as_codes(Vector<double> lanes, std::uint16_t* codes) {
+    using Doubles [[gnu::vector_size(sizeof(lanes))]] = double;
+    using Integers [[gnu::vector_size(sizeof(lanes) / 2)]] = std::int32_t;
+    using Halves [[gnu::vector_size(sizeof(lanes) / 4)]] = std::uint16_t;
+    const auto whole = __builtin_convertvector(reinterpret_cast<Doubles>(lanes.data), Integers);
+#if defined(__AVX512BW__)
+    const auto halves = _mm256_cvtepi32_epi16(reinterpret_cast<__m256i>(whole));
+#elif defined(__AVX2__)
+    const auto halves = _mm_packus_epi32(reinterpret_cast<__m128i>(whole), reinterpret_cast<__m128i>(whole));
+#else
+    const auto halves = __builtin_convertvector(whole, Halves);
+#endif
+    __builtin_memcpy(codes, &halves, sizeof(Halves));
+}
+
+/// The sum of the absolute differences of each 8 bytes.
+inline Vector<std::uint64_t> sums_of_gaps(Vector<std::uint8_t> a, Vector<std::uint8_t> b) {
+#if defined(__AVX512BW__)
+    return _mm512_sad_epu8(a, b);
+#elif defined(__AVX2__)
+    return _mm256_sad_epu8(a, b);
+#elif defined(__SSE4_2__)
+    return _mm_sad_epu8(a, b);
+#else
+    return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vabdq_u8(a, b))));
+#endif
+}
+
 /// Also for bytes, which x86 shifts only in pairs.
 template <class T>
 Vector<T> shift_right(Vector<T> lanes, int bits) {

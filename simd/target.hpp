@@ -33,6 +33,9 @@ using Arch = xsimd::sse4_2;
 using Arch = xsimd::neon64;
 #endif
 
+/// The others have 16.
+constexpr bool has_32_registers = compiled_isa == Isa::avx512 || compiled_isa == Isa::neon;
+
 template <class T>
 using Vector = xsimd::batch<T, Arch>;
 

@@ -1,20 +1,6 @@
 #include "elastic/engines/lanes.hpp"
 
-#include <numeric>
-
 namespace sketchwarp {
-
-std::vector<std::size_t> sorted_by_length(const Dataset& data, std::size_t first, std::size_t last) {
-    // A counting sort: the longest length is at most the size of the data.
-    std::size_t longest = 0;
-    for (std::size_t index = first; index < last; ++index) longest = std::max(longest, data.length(index));
-    std::vector<std::size_t> next(longest + 2);
-    for (std::size_t index = first; index < last; ++index) ++next[data.length(index) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    std::vector<std::size_t> order(last - first);
-    for (std::size_t index = first; index < last; ++index) order[next[data.length(index)]++] = index;
-    return order;
-}
 
 Reach reach_of(const Window& window, std::size_t m, std::span<const std::uint32_t> lengths) {
     if (window == Window()) return {m, unreachable<std::uint32_t>};
@@ -41,7 +27,7 @@ void DoubleLanes::load(std::span<const std::size_t> indices) {
     const std::size_t full = indices.size() == stride ? block_.shortest * references_.dimensions() : 0;
     std::fill(values + full * stride, values + vectors * stride, infinity);
     for (std::size_t lane = 0; lane < indices.size(); ++lane) {
-        const std::span<const double> source = references_[indices[lane]].values;
+        const std::span<const double> source = references_.at(indices[lane], storage_).values;
         for (std::size_t at = 0; at < source.size(); ++at) values[at * stride + lane] = source[at];
     }
 }

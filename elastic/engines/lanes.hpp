@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "core/references.hpp"
 #include "elastic/band.hpp"
 #include "elastic/engines/memory.hpp"
 #include "elastic/engines/routines.hpp"
@@ -21,9 +23,6 @@ template <class T>
 std::size_t lanes_of(Isa isa) {
     return routines_for<EngineRoutines>(isa)->vector_bytes / sizeof(T);
 }
-
-/// The indices from `first` up to `last`, by length and then by index.
-std::vector<std::size_t> sorted_by_length(const Dataset& data, std::size_t first, std::size_t last);
 
 template <class T>
 Block<T> make_block(const T* values, std::span<const std::uint32_t> lengths) {
@@ -50,28 +49,20 @@ Reach reach_of(const Window& window, std::size_t m, std::span<const std::uint32_
 template <class T>
 class PackedBlocks {
 public:
-    /// `lengths` ascends. `write(position, values, stride)` stores the channels of a reference, column after column,
-    /// `stride` apart. `padding` is one column, which fills what they leave.
-    PackedBlocks(std::vector<std::uint32_t> lengths, std::size_t lanes, std::span<const T> padding, auto write)
+    /// Makes room, which the caller fills. `lengths` ascends, and a column has a vector for each of the `channels`.
+    PackedBlocks(std::vector<std::uint32_t> lengths, std::size_t lanes, std::size_t channels)
         : lengths_(std::move(lengths)) {
-        const std::size_t column = padding.size() * lanes;
-        std::size_t total = 0;
+        std::size_t columns = 0;
         for (std::size_t first = 0; first < lengths_.size(); first += lanes) {
             blocks_.push_back(
                 make_block<T>(nullptr, std::span(lengths_).subspan(first, std::min(lanes, lengths_.size() - first))));
-            total += blocks_.back().longest * column;
+            columns += blocks_.back().longest;
         }
-        T* values = values_.reserve(total);
-        for (std::size_t position = 0; Block<T> & block : blocks_) {
-            const std::size_t full_columns = block.used_lanes == lanes ? block.shortest : 0;
-            for (std::size_t at = full_columns * padding.size(); at < block.longest * padding.size(); ++at) {
-                std::fill_n(values + at * lanes, lanes, padding[at % padding.size()]);
-            }
-            for (std::size_t lane = 0; lane < block.used_lanes; ++lane) write(position++, values + lane, lanes);
-            block.values = values;
-            values += block.longest * column;
-        }
+        const T* next = values_.reserve(columns * channels * lanes);
+        for (Block<T>& block : blocks_) block.values = std::exchange(next, next + block.longest * channels * lanes);
     }
+
+    T* values(std::size_t index) { return values_.data() + (blocks_[index].values - values_.data()); }
 
     std::size_t size() const { return blocks_.size(); }
     const Block<T>& operator[](std::size_t index) const { return blocks_[index]; }
@@ -200,7 +191,7 @@ private:
 /// Exact distances to any few references at once, copied into lanes of doubles.
 class DoubleLanes {
 public:
-    DoubleLanes(const Dataset& references, const KernelOptions& options)
+    DoubleLanes(const References& references, const KernelOptions& options)
         : references_(references),
           readout_(options.distance(), references.dimensions()),
           sweeper_(routines_for<EngineRoutines>(options.isa)->sweep_block, options, references.dimensions()) {}
@@ -221,7 +212,8 @@ public:
     }
 
 private:
-    const Dataset& references_;
+    References references_;
+    std::vector<double> storage_;
     Readout readout_;
     LaneSweeper<double> sweeper_;
     AlignedBuffer<double> values_;

@@ -69,7 +69,8 @@ public:
     virtual void all_distances(std::span<const Series> queries, std::span<double> distances, Work& work) const;
 
     /// How many queries one call of `search` is best given.
-    virtual std::size_t best_tile() const { return 32; }
+    virtual std::size_t best_tile() const { return usual_tile; }
+    static constexpr std::size_t usual_tile = 32;
 
     /// The memory that the index holds now, beside the references.
     virtual std::size_t bytes() const = 0;

@@ -70,6 +70,9 @@ private:
 /// DTW's steps and their weights, by dtw-python's names.
 enum class Steps { symmetric1, symmetric2, asymmetric, symmetricP05, symmetricP1, symmetricP2 };
 
+/// Whether some of the steps span several cells.
+inline bool has_long_steps(Steps steps) { return steps != Steps::symmetric1 && steps != Steps::symmetric2; }
+
 std::string_view name_of(Steps steps);
 
 /// Throws UsageError for an unknown name.
@@ -163,9 +166,7 @@ struct Distance {
     /// Whether swapping the two series changes no bit of it.
     bool is_symmetric() const { return steps != Steps::asymmetric && window.slope() == 0; }
     /// Whether some pairs may have no path, and so an infinite distance.
-    bool may_lack_path() const {
-        return (steps != Steps::symmetric1 && steps != Steps::symmetric2) || window.slope() > 0;
-    }
+    bool may_lack_path() const { return has_long_steps(steps) || window.slope() > 0; }
 
     /// Such as "measure msm:1, cost euclidean, independent". It leaves out the window, and DTW's name.
     std::string text() const;

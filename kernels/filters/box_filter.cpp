@@ -1,61 +1,11 @@
 #include "kernels/filters/box_filter.hpp"
 
 #include <cmath>
-#include <functional>
 
 #include "kernels/filters/routines.hpp"
 
 namespace sketchwarp {
 namespace {
-
-/// Which box takes the points left over. The choice moves every later border, and boxes are smallest when borders fall
-/// on long steps, such as the pen's jumps.
-template <class Value>
-std::size_t widest_box(const Value* values, std::size_t boxes, std::size_t left_over, auto dimensions, auto width) {
-    using Sum = std::common_type_t<Value, std::int64_t>;
-    const auto step_to = [&](std::size_t point) {
-        Sum step = 0;
-        for (std::size_t at = point * dimensions; at < (point + 1) * dimensions; ++at)
-            step += std::abs(values[at] - values[at - dimensions]);
-        return step;
-    };
-    std::size_t best = 0;
-    Sum best_gain = 0;
-    Sum gain = 0;
-    for (std::size_t box = 1; box < boxes; ++box) {
-        gain += step_to(box * width) - step_to(box * width + left_over);
-        best = gain > best_gain ? box : best;
-        best_gain = std::max(best_gain, gain);
-    }
-    return best;
-}
-
-/// Calls `use(dimension, low, high)` for each dimension of each box in turn, on the values as `convert` gives them.
-template <class Value>
-void for_each_side(const Value* values, std::size_t length, auto dimensions, auto width, auto convert, auto use) {
-    const auto enclose_next = [&](auto points) {
-        for (std::size_t d = 0; d < dimensions; ++d) {
-            auto low = convert(values[d]);
-            auto high = low;
-            for (std::size_t point = 1; point < points; ++point) {
-                low = std::min(low, convert(values[point * dimensions + d]));
-                high = std::max(high, convert(values[point * dimensions + d]));
-            }
-            use(d, low, high);
-        }
-        values += points * dimensions;
-    };
-    const std::size_t boxes = box_count(length, width);
-    const std::size_t widest_points = length - (boxes - 1) * width;
-    const std::size_t widest =
-        widest_points > width ? widest_box(values, boxes, widest_points - width, dimensions, width) : 0;
-    for (std::size_t box = 0; box < boxes; ++box) {
-        if (box == widest)
-            enclose_next(widest_points);
-        else
-            enclose_next(width);
-    }
-}
 
 template <class T>
 typename LaneSweeper<T>::Routine box_routine(const FilterRoutines& routines) {
@@ -69,39 +19,41 @@ typename LaneSweeper<T>::Routine box_routine(const FilterRoutines& routines) {
 
 /// Wider boxes cost less and drop less; the balance moves with the root of the length. Very short series are so cheap
 /// that handling a survivor would cost more than boxes save.
-std::size_t box_width(const Dataset& references) {
-    const std::size_t length = references.points() / references.size();
+std::size_t box_width(const References& references) {
+    const std::size_t length = references.mean_length();
     if (length < 4 || length * references.dimensions() <= 32) return 1;
     return std::max<std::size_t>(std::lround(std::sqrt(length) / 3), 2);
 }
 
 template <class T>
-PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, std::size_t lanes) {
-    std::vector<std::uint32_t> counts;
-    counts.reserve(chunk.size());
-    for (const std::uint32_t length : chunk.lengths()) counts.push_back(box_count(length, width));
-    // A box whose low end is the top and whose high end is 0 is far from everything, so padding keeps no column alive.
-    std::vector<T> padding;
-    for (std::size_t d = 0; d < dimensions; ++d) padding.insert(padding.end(), {unreachable<T>, 0});
+PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, Isa isa) {
+    const std::size_t lanes = lanes_of<T>(isa);
+    std::vector<std::uint32_t> counts(chunk.size());
+    for (std::size_t position = 0; position < chunk.size(); ++position) {
+        const bool is_repeat = position > 0 && chunk.lengths()[position] == chunk.lengths()[position - 1];
+        counts[position] = is_repeat ? counts[position - 1] : box_count(chunk.lengths()[position], width);
+    }
+    PackedBlocks<T> boxes(std::move(counts), lanes, 2 * dimensions);
 
-    const auto write = [&](std::size_t position, T* values, std::size_t stride) {
-        const auto high_bits = [](unsigned code) { return code >> (16 - 8 * sizeof(T)); };
-        const auto store = [values, stride](std::size_t /*d*/, unsigned low, unsigned high) mutable {
-            values[0] = low;
-            values[stride] = high;
-            values += 2 * stride;
-        };
-        const auto box = [&](auto... shape) {
-            for_each_side(chunk.codes(position), chunk.lengths()[position], shape..., high_bits, store);
-        };
-        // Sketches have two dimensions and two points a box. As constants, those halve the time to index them.
-        constexpr std::integral_constant<std::size_t, 2> two;
-        if (dimensions == two && width == two)
-            box(two, two);
+    AlignedBuffer<std::uint16_t> points;
+    points.reserve((chunk.lengths().back() * dimensions + 7) * lanes_of<std::uint16_t>(isa));
+    std::array<const std::uint16_t*, max_vector_bytes> codes{};
+    std::array<std::uint32_t, max_vector_bytes> lengths{};
+    for (std::size_t b = 0; b < boxes.size(); ++b) {
+        const std::size_t used = boxes[b].used_lanes;
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            codes[lane] = chunk.codes(b * lanes + (lane < used ? lane : 0));
+            lengths[lane] = lane < used ? chunk.lengths()[b * lanes + lane] : 0;
+        }
+        const BoxingJob<T> job{codes.data(),      lengths.data(), used == lanes ? lengths[0] : 0,
+                               lengths[used - 1], dimensions,     width,
+                               points.data(),     boxes.values(b)};
+        if constexpr (sizeof(T) == 1)
+            routines_for<FilterRoutines>(isa)->make_narrow_boxes(job);
         else
-            box(dimensions, width);
-    };
-    return {std::move(counts), lanes, padding, write};
+            routines_for<FilterRoutines>(isa)->make_boxes(job);
+    }
+    return boxes;
 }
 
 template <class T>
@@ -129,26 +81,35 @@ void BoxFilter<T>::set_cutoff(double cutoff) {
 
 /// Rounding must never widen a gap; then the filter's error, the e of lane_scale.hpp, is 0. A reference's ends are
 /// rounded down, so a high end stored as 7 may really be up to 7 + spread. To make up for that, the query's low ends
-/// are lowered by `spread` and rounded down. Its high ends are rounded up. The spread is 1, or less for integer data,
-/// whose codes are multiples of the scale.
+/// are lowered by `spread` and rounded down. Its high ends are rounded up. The spread is 1, or less for exact codes,
+/// which are multiples of the scale.
 template <class T>
-void BoxFilter<T>::set_query(Series query) {
+void BoxFilter<T>::set_query(Series query, bool is_exact) {
     query_length_ = query.length();
-    const double spread = codebook_.holds_integers() ? std::max(1 - codebook_.scale() * units_per_code, 0.0) : 1;
+    const double spread = is_exact ? std::max(1 - codebook_.scale() * units_per_code, 0.0) : 1;
+    const std::size_t boxes = box_count(query_length_, width_);
     words_.clear();
-    for_each_side(query.values.data(), query_length_, dimensions_, width_, std::identity(),
-                  [&](std::size_t d, double low, double high) {
-                      const double top = std::min<double>(codebook_.position(high, d) * units_per_code, unreachable<T>);
-                      const auto whole = static_cast<T>(top);
-                      words_.push_back(
-                          to_word(static_cast<T>(std::max(codebook_.position(low, d) * units_per_code - spread, 0.0))));
-                      words_.push_back(to_word<T>(whole + (whole < top)));
-                  });
-    sweeper_.set_query(words_.data(), box_count(query_length_, width_));
+    for (std::size_t box = 0; box < boxes; ++box) {
+        const std::size_t end = box + 1 == boxes ? query_length_ : (box + 1) * width_;
+        for (std::size_t d = 0; d < dimensions_; ++d) {
+            double low = infinity;
+            double high = -infinity;
+            for (std::size_t point = box * width_; point < end; ++point) {
+                low = std::min(low, query.point(point)[d]);
+                high = std::max(high, query.point(point)[d]);
+            }
+            const double bottom = std::max(codebook_.position(low, d) * units_per_code - spread, 0.0);
+            const double top = std::min<double>(codebook_.position(high, d) * units_per_code, unreachable<T>);
+            const auto whole = static_cast<T>(top);
+            words_.push_back(to_word(static_cast<T>(bottom)));
+            words_.push_back(to_word<T>(whole + (whole < top)));
+        }
+    }
+    sweeper_.set_query(words_.data(), boxes);
 }
 
-/// The diagonals of boxes that the band touches. Box b holds the points from b w on, but after the box that took the
-/// points left over it starts later by that many, which is the series' lag.
+/// The diagonals of boxes that the band touches. Box b holds the points from b w on, and the last also those that are
+/// left over, which would otherwise be in the box after it.
 template <class T>
 Reach BoxFilter<T>::reach_in_boxes(std::span<const std::uint32_t> lengths) const {
     const Reach reach = reach_of(options_.window, query_length_, lengths);
@@ -176,8 +137,8 @@ void BoxFilter<T>::filter(const Chunk& chunk, const Block<T>& block, std::size_t
     work.dropped_by_filter += block.used_lanes - kept.size();
 }
 
-template PackedBlocks<std::uint8_t> pack_boxes(const Chunk&, std::size_t, std::size_t, std::size_t);
-template PackedBlocks<std::uint16_t> pack_boxes(const Chunk&, std::size_t, std::size_t, std::size_t);
+template PackedBlocks<std::uint8_t> pack_boxes(const Chunk&, std::size_t, std::size_t, Isa);
+template PackedBlocks<std::uint16_t> pack_boxes(const Chunk&, std::size_t, std::size_t, Isa);
 template class BoxFilter<std::uint8_t>;
 template class BoxFilter<std::uint16_t>;
 

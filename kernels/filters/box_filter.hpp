@@ -8,10 +8,10 @@
 // distance is 11.
 //
 // Proof. First make the problem easier, which can only lower the distance. Replace each point by its box. Where the
-// length is no multiple of w, one box has more points than w: drop the extra ones. (If the reference is shorter than w,
-// it is one box, and every path pays for each of the query's points against it, so the claim is plain.) The matrix is
-// now made of tiles of w by w cells, each tile of one cost. Under a window, a tile that the band does not touch is
-// infinite.
+// length is no multiple of w, the last box has more points than w: drop the extra ones. (If the reference is shorter
+// than w, it is one box, and every path pays for each of the query's points against it, so the claim is plain.) The
+// matrix is now made of tiles of w by w cells, each tile of one cost. Under a window, a tile that the band does not
+// touch is infinite.
 //
 // Let V be w times the coarse DTW: V(tile) = w c + the least V of the three tiles before it, where c is its cost.
 // A path may cut a tile's corner, and pay for fewer than w of its cells, so we need more than "each tile costs w c".
@@ -47,14 +47,14 @@
 namespace sketchwarp {
 
 /// How many points a box should have for these references.
-std::size_t box_width(const Dataset& references);
+std::size_t box_width(const References& references);
 
 /// How many boxes of `width` points a series has.
 inline std::size_t box_count(std::size_t length, std::size_t width) { return std::max<std::size_t>(length / width, 1); }
 
 /// The boxes of a chunk's references, in the high bits of their codes.
 template <class T>
-PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, std::size_t lanes);
+PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, Isa isa);
 
 /// One thread's state for the filter, in lanes of 8 or 16 bits.
 template <class T>
@@ -65,7 +65,8 @@ public:
     std::size_t lanes() const { return sweeper_.lanes(); }
     std::size_t bytes() const { return sweeper_.bytes() + bytes_of(words_); }
 
-    void set_query(Series query);
+    /// `is_exact` is that of the chunk that the query is to meet.
+    void set_query(Series query, bool is_exact);
 
     /// Drops the fewest low bits from each cost that let the cutoff fit a lane.
     void set_cutoff(double cutoff);

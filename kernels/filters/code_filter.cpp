@@ -15,7 +15,7 @@ void CodeFilter::set_query(Series query) {
     for (auto* values : {&offsets_, &codes_}) values->resize(query.values.size());
     words_.resize(query.values.size());
     has_offsets_ = may_be_exact_ && codebook_.encode_offsets(query, offsets_.data());
-    codebook_.encode_query(query, codes_.data());
+    codebook_.encode(query.values, codes_.data());
     words_are_exact_ = false;
     sweeper_.set_query(words_.data(), query.length());
 }

@@ -32,7 +32,8 @@ public:
     void set_query(Series query);
     std::span<const std::uint16_t> query_codes() const { return codes_; }
 
-    /// Whether, under this cutoff, the bounds that `filter` gives are the distances themselves.
+    /// Whether, under this cutoff, the bounds that `filter` gives are the distances themselves. It must then be given
+    /// only references whose codes are exact.
     bool is_exact(double cutoff) const { return has_offsets_ && cutoff < unreachable<Code>; }
 
     /// Takes up to `lanes()` candidates, and leaves in `survivors` those that may be within the cutoff.

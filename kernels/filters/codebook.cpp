@@ -12,79 +12,109 @@ namespace {
 constexpr double widest_difference = 32767;
 
 /// The distance to the nearest integer. The sum with 1.5 * 2^52 has no bits left for a fraction, so it rounds the
-/// value, in a way that the compiler can vectorise. It is exact below 2^51, and callers check the range.
+/// value without a call. It is exact below 2^51, and callers check the range.
 double fraction_of(double value) {
     constexpr double rounder = 0x1.8p52;
     return std::abs((value + rounder) - rounder - value);
 }
 
-/// Calls `use(at, at % period)` for each position below `count`, in runs that the compiler can vectorise.
-void for_each_phase(std::size_t count, std::size_t period, auto use) {
-    for (std::size_t start = 0; start < count; start += period) {
-        const std::size_t run = std::min(period, count - start);
-#pragma omp simd
-        for (std::size_t phase = 0; phase < run; ++phase) use(start + phase, phase);
+/// In one dimension.
+struct Extent {
+    double low = infinity;
+    double high = -infinity;
+
+    double width() const { return high - low; }
+};
+
+/// One in this many series may be wild without effect on the codebook.
+constexpr std::size_t series_per_wild_one = 32;
+
+/// The extent of the series, less their ends that are further from the bulk of them than it is wide. Reorders them.
+Extent usual_extent(std::span<Extent> series) {
+    const auto rank = series.begin() + series.size() / series_per_wild_one;
+    std::ranges::nth_element(series, rank, std::less(), &Extent::low);
+    Extent bulk{.low = rank->low};
+    std::ranges::nth_element(series, rank, std::greater(), &Extent::high);
+    bulk.high = rank->high;
+    Extent usual = bulk;
+    for (const auto [low, high] : series) {
+        if (bulk.low - low <= bulk.width()) usual.low = std::min(usual.low, low);
+        if (high - bulk.high <= bulk.width()) usual.high = std::max(usual.high, high);
     }
+    return usual;
 }
 
 }  // namespace
 
-Codebook::Codebook(const Dataset& references)
-    : low_(references.dimensions() * points_per_run, infinity), high_(low_.size(), -infinity) {
-    const double* const values = references.values().data();
-    std::vector<double> fractions(low_.size());
-    for_each_phase(references.values().size(), low_.size(),
-                   [values, low = low_.data(), high = high_.data(), fraction = fractions.data()](std::size_t at,
-                                                                                                 std::size_t phase) {
-                       const double value = values[at];
-                       low[phase] = value < low[phase] ? value : low[phase];
-                       high[phase] = value > high[phase] ? value : high[phase];
-                       fraction[phase] += fraction_of(value);
-                   });
-
+Codebook::Codebook(const References& references, Isa isa, std::size_t sample)
+    : routines_(*routines_for<FilterRoutines>(isa)) {
     const std::size_t dimensions = references.dimensions();
-    for (std::size_t phase = low_.size() - 1; phase >= dimensions; --phase) {
-        low_[phase - dimensions] = std::min(low_[phase - dimensions], low_[phase]);
-        high_[phase - dimensions] = std::max(high_[phase - dimensions], high_[phase]);
+    if (const ByteSeries* const bytes = references.bytes()) {
+        low_.assign(dimensions, bytes->origin);
+        integer_shift_ = 8;
+        scale_ = 256;
+    } else {
+        fit(*references.dataset(), std::min(sample, references.size()));
     }
-    for (std::size_t phase = dimensions; phase < low_.size(); ++phase) low_[phase] = low_[phase - dimensions];
-    high_.resize(dimensions);
+    low_.resize(dimensions * points_per_run);
+    for (std::size_t at = dimensions; at < low_.size(); ++at) low_[at] = low_[at - dimensions];
+}
 
+void Codebook::fit(const Dataset& references, std::size_t count) {
+    const std::size_t dimensions = references.dimensions();
+    std::vector<Extent> extents(dimensions * count);
+    std::size_t with_fractions = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::span values = references[i * references.size() / count].values;
+        with_fractions += std::ranges::any_of(values, [](double value) { return fraction_of(value) != 0; });
+        for (std::size_t d = 0; d < dimensions; ++d) {
+            Extent own;
+            for (std::size_t at = d; at < values.size(); at += dimensions)
+                own = {std::min(own.low, values[at]), std::max(own.high, values[at])};
+            extents[d * count + i] = own;
+        }
+    }
+
+    std::vector<Extent> box;
     double range = 0;
     double magnitude = 0;
     for (std::size_t d = 0; d < dimensions; ++d) {
-        range = std::max(range, high_[d] - low_[d]);
-        magnitude = std::max({magnitude, -low_[d], high_[d]});
+        const Extent& side = box.emplace_back(usual_extent(std::span(extents).subspan(d * count, count)));
+        range = std::max(range, side.width());
+        magnitude = std::max({magnitude, -side.low, side.high});
     }
-    if (range <= widest_difference && magnitude < 0x1p50 && *std::ranges::max_element(fractions) == 0) {
-        integer_shift_ = std::countl_zero(static_cast<std::uint16_t>(std::max(range, 1.0)));
+    if (range <= widest_difference && magnitude < 0x1p50 && with_fractions <= count / series_per_wild_one) {
+        integer_shift_ = std::countl_zero(static_cast<std::uint16_t>(std::max(range, 255.0)));
         scale_ = 1U << integer_shift_;
+        is_well_filled_ = range * scale_ >= 0.4 * top;
     } else if (range >= 1e-140 && range <= 1e140) {
         scale_ = top / range;
     }
+    // What the sample missed may lie on either side, so the codes that are to spare are shared between the two.
+    for (const Extent& side : box) {
+        const double spare = is_usable() ? top / scale_ - side.width() : 0;
+        low_.push_back(holds_integers() ? std::floor(side.low) - std::floor(spare / 2) : side.low - spare / 2);
+    }
 }
 
-void Codebook::encode_references(std::span<const double> values, std::uint16_t* codes) const {
-    for_each_phase(values.size(), low_.size(), [&](std::size_t at, std::size_t phase) {
-        codes[at] = static_cast<std::uint16_t>(static_cast<int>((values[at] - low_[phase]) * scale_));
-    });
+bool Codebook::encode(std::span<const double> values, std::uint16_t* codes) const {
+    return routines_.encode({values.data(), values.size(), low_.data(), low_.size(), scale_, integer_shift_, codes});
 }
 
-void Codebook::encode_query(Series query, std::uint16_t* codes) const {
-    for_each_phase(query.values.size(), low_.size(), [&](std::size_t at, std::size_t phase) {
-        codes[at] = static_cast<std::uint16_t>(static_cast<int>(position(query.values[at], phase)));
-    });
+void Codebook::encode(std::span<const std::uint8_t> bytes, std::uint16_t* codes) const {
+    routines_.encode_bytes(bytes.data(), bytes.size(), codes);
 }
 
 bool Codebook::encode_offsets(Series query, std::uint16_t* offsets) const {
     if (!holds_integers()) return false;
+    const double greatest_offset = unreachable<std::uint16_t> >> integer_shift_;
     for (std::size_t at = 0; at < query.values.size();) {
         double widest_cost = 0;
         for (std::size_t d = 0; d < query.dimensions; ++d, ++at) {
-            const double value = query.values[at];
-            const double widest = std::max(value - low_[d], high_[d] - value);
-            if (widest > widest_difference || fraction_of(value) != 0) return false;
-            offsets[at] = static_cast<std::uint16_t>(static_cast<int>(value - low_[d]));
+            const double offset = query.values[at] - low_[d];
+            const double widest = std::max(offset, greatest_offset - offset);
+            if (widest > widest_difference || fraction_of(query.values[at]) != 0) return false;
+            offsets[at] = static_cast<std::uint16_t>(static_cast<int>(offset));
             widest_cost += widest;
         }
         if (widest_cost > top) return false;

@@ -8,7 +8,7 @@ namespace {
 
 class OrderedIndex final : public KernelIndex {
 public:
-    OrderedIndex(const Dataset& references, const KernelOptions& options, Codebook codebook)
+    OrderedIndex(const References& references, const KernelOptions& options, Codebook codebook)
         : references_(references),
           options_(options),
           codebook_(std::move(codebook)),
@@ -30,7 +30,7 @@ public:
     std::size_t bytes() const override { return chunk_.bytes() + outlines_.bytes(); }
 
 private:
-    const Dataset& references_;
+    References references_;
     KernelOptions options_;
     Codebook codebook_;
     Chunk chunk_;
@@ -39,7 +39,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<KernelIndex> prepare_ordered(const Dataset& references, const KernelOptions& options,
+std::unique_ptr<KernelIndex> prepare_ordered(const References& references, const KernelOptions& options,
                                              Codebook codebook) {
     return std::make_unique<OrderedIndex>(references, options, std::move(codebook));
 }

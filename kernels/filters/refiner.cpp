@@ -5,12 +5,14 @@ namespace {
 
 void sort_by_bound(std::span<Candidate> candidates) { std::ranges::sort(candidates, {}, &Candidate::bound); }
 
-/// Moves about the `count` least bounds into `least` and returns the others, both in their order. All are within the
-/// cutoff. A histogram finds them several times faster than a selection would.
-std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_t count, double cutoff,
+/// Moves about the `count` least bounds into `least` and returns the others, both in their order. A
+/// histogram finds them several times faster than a selection would.
+std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_t count,
                                      std::vector<Candidate>& least) {
     constexpr std::size_t bins = 128;
-    const double bins_per_unit = std::min((bins - 1) / cutoff, 1e300);
+    double greatest = 0;
+    for (const Candidate& candidate : candidates) greatest = std::max(greatest, candidate.bound);
+    const double bins_per_unit = std::min((bins - 1) / greatest, 1e300);
     const auto bin_of = [&](const Candidate& candidate) {
         return static_cast<int>(std::min<double>(bins - 1, candidate.bound * bins_per_unit));
     };
@@ -36,7 +38,7 @@ std::span<Candidate> split_off_least(std::span<Candidate> candidates, std::size_
 
 }  // namespace
 
-Refiner::Refiner(const Dataset& references, const Codebook& codebook, const KernelOptions& options, Work& work)
+Refiner::Refiner(const References& references, const Codebook& codebook, const KernelOptions& options, Work& work)
     : references_(references),
       window_(options.window),
       readout_(options.distance(), references.dimensions()),
@@ -85,7 +87,7 @@ std::span<Candidate> Refiner::settle_promising(std::span<Candidate> candidates) 
     const std::size_t missing = queue_->capacity() - queue_->size();
     if (missing > 0 && !codes_.is_exact(cutoff())) {
         // The code filter takes its scale from the cutoff, so it needs a real one.
-        candidates = split_off_least(candidates, missing, cutoff(), promising_);
+        candidates = split_off_least(candidates, missing, promising_);
         confirm(promising_);
         candidates = still_in_reach(candidates);
     }
@@ -94,7 +96,7 @@ std::span<Candidate> Refiner::settle_promising(std::span<Candidate> candidates) 
         filter_and_confirm(candidates);
         return {};
     }
-    candidates = split_off_least(candidates, whole_batches, cutoff(), promising_);
+    candidates = split_off_least(candidates, whole_batches, promising_);
     filter_and_confirm(promising_);
     return still_in_reach(candidates);
 }
@@ -129,6 +131,13 @@ void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
     in_batches(candidates, codes_.lanes(), [&](std::span<Candidate> batch) {
         const bool exact = codes_.is_exact(cutoff());
         if (!exact && (batch.size() <= 2 || filter_is_idle())) return confirm(batch);
+        if (exact && !chunk_->is_exact()) {
+            const auto others =
+                std::ranges::partition(batch, [&](Candidate c) { return chunk_->is_exact(c.position); });
+            misfits_.insert(misfits_.end(), others.begin(), others.end());
+            batch = batch.first(batch.size() - others.size());
+            if (batch.empty()) return;
+        }
         codes_.filter(*chunk_, batch, cutoff(), survivors_, work_);
         filtered_ += batch.size();
         survived_ += survivors_.size();
@@ -136,6 +145,8 @@ void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
         for (const Candidate& found : survivors_) queue_->offer({found.bound, chunk_->index(found.position)});
         work_.completed += survivors_.size();
     });
+    confirm(misfits_);
+    misfits_.clear();
 }
 
 void Refiner::confirm(std::span<Candidate> candidates) {
@@ -161,7 +172,7 @@ void Refiner::confirm_batch(std::span<const Candidate> batch) {
     if (strips_are_cheaper(batch)) {
         for (const Candidate& candidate : batch) {
             const std::size_t index = chunk_->index(candidate.position);
-            const Pair pair = Pair::of(query_, references_[index], window_, cutoff());
+            const Pair pair = Pair::of(query_, references_.at(index, storage_), window_, cutoff());
             if (candidate.bound > pair.cutoff) {
                 ++work_.dropped_by_filter;
             } else if (const double distance = readout_.by(strips_, pair, work_); distance <= pair.cutoff) {

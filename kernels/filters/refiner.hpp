@@ -11,7 +11,7 @@ namespace sketchwarp {
 /// most promising first, so that the rest meet a tight cutoff. One thread's state.
 class Refiner {
 public:
-    Refiner(const Dataset& references, const Codebook& codebook, const KernelOptions& options, Work& work);
+    Refiner(const References& references, const Codebook& codebook, const KernelOptions& options, Work& work);
 
     std::size_t bytes() const { return codes_.bytes() + doubles_.bytes() + strips_.bytes(); }
 
@@ -45,7 +45,7 @@ private:
     void confirm_batch(std::span<const Candidate> batch);
     bool strips_are_cheaper(std::span<const Candidate> batch) const;
 
-    const Dataset& references_;
+    References references_;
     Window window_;
     Readout readout_;
     std::size_t strip_price_;
@@ -55,6 +55,8 @@ private:
     Strips strips_;
     std::vector<Candidate> promising_;
     std::vector<Candidate> survivors_;
+    std::vector<Candidate> misfits_;
+    std::vector<double> storage_;
     std::size_t filtered_ = 0;
     std::size_t survived_ = 0;
 

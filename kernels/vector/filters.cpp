@@ -2,12 +2,11 @@
 #include "elastic/rules.hpp"
 #include "elastic/vector/sweep.hpp"
 #include "kernels/filters/routines.hpp"
+#include "kernels/vector/layouts.hpp"
 #include "kernels/vector/narrow_costs.hpp"
 
 namespace sketchwarp::SKETCHWARP_ISA {
 namespace {
-
-using Codes = Vector<std::uint16_t>;
 
 /// Returns `use(point_cost)` for one of the costs that lanes of type T have.
 template <class T>
@@ -48,34 +47,19 @@ BlockOutcome sweep_codes(const BlockJob<std::uint16_t>& job) {
     });
 }
 
-/// Takes 8 codes from each source at a time. Each 128-bit part of the 8 vectors is then a square of 8 sources by 8
-/// codes, which has to be transposed.
-///
-/// Write a code's place in the square as 6 bits: 3 for its vector, then 3 for its lane. Interleaving vector r with
-/// vector r + 4 rotates those bits left by one. So three rounds swap the vector with the lane.
-[[gnu::flatten]] void gather(const std::uint16_t* const* sources, std::size_t count, Gain gain, std::uint16_t* block) {
-    for (std::size_t offset = 0; offset < count; offset += 8) {
-        Codes tile[8];
-        unrolled<8>([&](std::size_t r) { tile[r] = load_parts(sources + r, offset); });
-        unrolled<3>([&](std::size_t) {
-            Codes mixed[8];
-            unrolled<4>([&](std::size_t r) {
-                mixed[2 * r] = interleave<false>(tile[r], tile[r + 4]);
-                mixed[2 * r + 1] = interleave<true>(tile[r], tile[r + 4]);
-            });
-            unrolled<8>([&](std::size_t r) { tile[r] = mixed[r]; });
-        });
-        unrolled<8>([&](std::size_t r) {
-            const Codes scaled = low_product(tile[r] >> static_cast<int>(gain.shift), Codes(gain.factor));
-            scaled.store_aligned(block + (offset + r) * Codes::size);
-        });
-    }
+BlockOutcome sweep_bytes(const BlockJob<std::uint16_t>& job) {
+    return BlockSweeper<rules::Dtw, ByteCosts>({}, job).run();
 }
 
-constexpr FilterRoutines filter_routines{.sweep_narrow_boxes = sweep_boxes<std::uint8_t>,
+constexpr FilterRoutines filter_routines{.encode = encode,
+                                         .encode_bytes = encode_bytes,
+                                         .gather = gather,
+                                         .make_narrow_boxes = make_boxes<std::uint8_t>,
+                                         .make_boxes = make_boxes<std::uint16_t>,
+                                         .sweep_narrow_boxes = sweep_boxes<std::uint8_t>,
                                          .sweep_boxes = sweep_boxes<std::uint16_t>,
                                          .sweep_codes = sweep_codes,
-                                         .gather = gather};
+                                         .sweep_bytes = sweep_bytes};
 
 }  // namespace
 }  // namespace sketchwarp::SKETCHWARP_ISA

@@ -3,6 +3,7 @@
 
 #include "elastic/point_cost.hpp"
 #include "elastic/vector/pass_points.hpp"
+#include "kernels/filters/routines.hpp"
 
 namespace sketchwarp::SKETCHWARP_ISA {
 
@@ -99,6 +100,59 @@ private:
     std::size_t channels_;
     const Word<T>* words_;
     V row_sums_[Rows];
+};
+
+/// Mean-abs between points whose coordinates are bytes, in groups of 8. A dimension here is a group.
+struct ByteCosts {
+    using Lane = std::uint16_t;
+    static constexpr std::size_t fixed_dimensions = 0;
+    static constexpr std::size_t channels_per_dimension = 4;
+};
+
+/// A group's sum of differences takes 64 bits, so a column has 4 vectors for each group. The sums of vector v become
+/// the lanes v, v + 4, v + 8 and so on, by a shift of 16 v bits.
+template <std::size_t Rows>
+class QueryRows<ByteCosts, Rows> {
+    using T = std::uint16_t;
+    using Group = std::uint64_t;
+
+public:
+    QueryRows(const BlockJob<T>& job, std::size_t first_row)
+        : groups_(job.recurrence.dimensions), words_(job.query + first_row * groups_ * words_per_group) {}
+
+    /// With few registers, the sums of only two of the vectors fit at a time.
+    void costs_to(const T* column, Vector<T> (&costs)[Rows]) const {
+        constexpr std::size_t together = has_32_registers ? 4 : 2;
+        const std::size_t count = groups_;
+        unrolled<4 / together>([&](std::size_t round) {
+            const std::size_t first = round * together;
+            const auto term = [&](std::size_t at, std::size_t g) {
+                const auto theirs = Vector<T>::load_aligned(column + (4 * g + first + at % together) * Vector<T>::size);
+                return sums_of_gaps(group_at(at / together * count + g), as<std::uint8_t>(theirs));
+            };
+            Vector<Group> sums[Rows * together];
+            unrolled<Rows * together>([&](std::size_t at) { sums[at] = term(at, 0); });
+            for (std::size_t g = 1; g < count; ++g)
+                unrolled<Rows * together>([&](std::size_t at) { sums[at] += term(at, g); });
+            unrolled<Rows * together>([&](std::size_t at) {
+                const auto v = static_cast<int>(first + at % together);
+                Vector<T>& cost = costs[at / together];
+                cost = v == 0 ? as<T>(sums[at]) : cost | as<T>(sums[at] << 16 * v);
+            });
+        });
+    }
+
+private:
+    static constexpr std::size_t words_per_group = bytes_per_group / sizeof(Word<T>);
+
+    Vector<std::uint8_t> group_at(std::size_t index) const {
+        Group bytes = 0;
+        __builtin_memcpy(&bytes, words_ + index * words_per_group, sizeof(bytes));
+        return as<std::uint8_t>(Vector<Group>(bytes));
+    }
+
+    std::size_t groups_;
+    const Word<T>* words_;
 };
 
 }  // namespace sketchwarp::SKETCHWARP_ISA

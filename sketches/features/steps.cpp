@@ -17,7 +17,13 @@ void edit_each_channel(Track& track, const Function& edit) {
 
 /// Half of the range, which unlike the range cannot overflow.
 double half_range(std::span<const double> values) {
-    const auto [low, high] = std::ranges::minmax(values);
+    double low = values.front();
+    double high = low;
+    // std::minmax would branch on every pair.
+    for (const double value : values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
     return high / 2 - low / 2;
 }
 
@@ -81,12 +87,20 @@ void add_means(Track& track, double weight, const Function& integral) {
 class InkGrid {
 public:
     static constexpr std::size_t orientations = 4;
-    using Cell = std::array<float, orientations>;
+    using Cell [[gnu::vector_size(orientations * sizeof(float))]] = float;
 
     InkGrid(std::size_t rows, std::size_t columns)
         : rows_(rows), columns_(columns), cells_((rows + 1) * (columns + 1)) {}
 
-    void add(const Segment& segment) {
+    /// A segment as evenly spaced dabs of ink.
+    struct Mark {
+        Cell ink;
+        Position from;
+        Position step;
+        int dabs;
+    };
+
+    static Mark mark_of(const Segment& segment) {
         constexpr double longest_dab = 0.35;
         const int dabs = 1 + static_cast<int>(std::min(segment.length / longest_dab, 32.0));
         const Position angle = doubled_angle(segment);
@@ -94,14 +108,17 @@ public:
         // The positive part, without a branch that no CPU could predict.
         const auto part = [](double value) { return static_cast<float>((value + std::abs(value)) / 2); };
         const Cell cell{part(ink.x), part(ink.y), part(-ink.x), part(-ink.y)};
-        const Position step = (segment.to - segment.from) * (1.0 / dabs);
-        for (int i = 0; i < dabs; ++i) dab(segment.from + step * (i + 0.5), cell);
+        return {cell, segment.from, (segment.to - segment.from) * (1.0 / dabs), dabs};
+    }
+
+    void add(const Mark& mark) {
+        for (int i = 0; i < mark.dabs; ++i) dab(mark.from + mark.step * (i + 0.5), mark.ink);
     }
 
     /// Blurred with the rows above and below.
-    float at(std::size_t row, std::size_t column, std::size_t orientation) const {
-        const auto ink = [&](std::size_t r) { return cells_[r * (columns_ + 1) + column][orientation]; };
-        return (row > 0 ? ink(row - 1) : 0) * 0.2F + ink(row) * 0.6F + ink(row + 1) * 0.2F;
+    Cell at(std::size_t row, std::size_t column) const {
+        const auto ink = [&](std::size_t r) { return cells_[r * (columns_ + 1) + column].ink; };
+        return (row > 0 ? ink(row - 1) : Cell{}) * 0.2F + ink(row) * 0.6F + ink(row + 1) * 0.2F;
     }
 
 private:
@@ -116,8 +133,7 @@ private:
         const int column = static_cast<int>(x);
         const int row = static_cast<int>(y);
         const auto share = [&](int down, int right, float amount) {
-            Cell& cell = cells_[(row + down) * (columns_ + 1) + column + right];
-            for (std::size_t i = 0; i < orientations; ++i) cell[i] += ink[i] * amount;
+            cells_[(row + down) * (columns_ + 1) + column + right].ink += ink * amount;
         };
         share(0, 0, (row + 1 - y) * (column + 1 - x));
         share(0, 1, (row + 1 - y) * (x - column));
@@ -127,7 +143,10 @@ private:
 
     std::size_t rows_;
     std::size_t columns_;
-    std::vector<Cell> cells_;
+    struct Held {
+        Cell ink;
+    };
+    std::vector<Held> cells_;
 };
 
 double mean_height(const Stroke& stroke) {
@@ -235,21 +254,26 @@ void add_scan(Track& track, double weight, std::size_t columns) {
     const std::size_t rows = track.length();
     InkGrid grid(rows, columns);
     double total = shortest_mark;
+    // The marks' divisions overlap only in a loop of their own, away from the branches on their dabs.
+    std::vector<InkGrid::Mark> marks;
+    marks.reserve(track.path().size());
     for (const Segment& segment : track.path()) {
         if (segment.in_air || segment.length < shortest_mark) continue;
-        grid.add(segment);
+        marks.push_back(InkGrid::mark_of(segment));
         total += segment.length;
     }
+    for (const InkGrid::Mark& mark : marks) grid.add(mark);
     // The root keeps a scribble from outweighing the rest, and gives the average row a length of `weight`.
     const std::span<double> channels = track.add_channels(columns * InkGrid::orientations);
-    auto value = channels.begin();
-    for (std::size_t channel = 0; channel < columns * InkGrid::orientations; ++channel) {
+    const double factor = weight * std::sqrt(rows / total);
+    for (std::size_t column = 0; column < columns; ++column) {
         for (std::size_t row = 0; row < rows; ++row) {
-            *value++ = grid.at(row, channel / InkGrid::orientations, channel % InkGrid::orientations);
+            InkGrid::Cell ink = grid.at(row, column);
+            for (std::size_t i = 0; i < InkGrid::orientations; ++i) ink[i] = std::sqrt(ink[i]);
+            for (std::size_t i = 0; i < InkGrid::orientations; ++i)
+                channels[(column * InkGrid::orientations + i) * rows + row] = factor * ink[i];
         }
     }
-    const double factor = weight * std::sqrt(rows / total);
-    for (double& ink : channels) ink = factor * std::sqrt(static_cast<float>(ink));
 }
 
 }  // namespace sketchwarp::features

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "elastic/point_cost.hpp"
+#include "kernels/byte_series.hpp"
 #include "sketchwarp/error.hpp"
 #include "sketchwarp/generate.hpp"
 #include "tests/support/agreement.hpp"
@@ -70,6 +71,11 @@ void check_random_jobs(const Walks& walks, Shape shape, std::uint64_t seed, bool
     }
 }
 
+/// Under mean-abs, which has the most ways of being computed.
+void check_vector_kernels_agree(const Dataset& references, const Dataset& queries, std::size_t k) {
+    check_kernels_agree(references, queries, k, {.cost = Cost::mean_abs, .threads = 1}, true);
+}
+
 }  // namespace
 
 TEST_CASE("every kernel gives naive's neighbours") {
@@ -81,6 +87,128 @@ TEST_CASE("every kernel gives naive's neighbours") {
         check_random_jobs(walks, {.most_references = 12, .most_points = 170, .trials = 3}, ++seed, any_measure);
         check_random_jobs(walks, {.most_references = 2500, .most_points = 8, .trials = 1}, ++seed, any_measure);
     }
+}
+
+TEST_CASE("many sketches at once get naive's neighbours") {
+    Random random(6);
+    for (int trial = 0; trial < 3 * trials(); ++trial) {
+        for (const Walks& walks : awkward_walks) {
+            const std::size_t longest = 10 + random.below(trial % 3 == 0 ? 90 : 20);
+            const std::size_t shortest = random.chance(0.5) ? 1 : longest - random.below(3);
+            Dataset references(2);
+            add_series(references, references, 1 + random.below(trial % 3 == 0 ? 70 : 300), walks, random, shortest,
+                       longest);
+            Dataset queries(2);
+            add_series(queries, references, 32 + random.below(trial % 3 == 1 ? 110 : 10), walks, random, shortest,
+                       longest);
+            queries.add(awkward_walks[random.below(awkward_walks.size())].make(random, 1 + random.below(150), 2));
+            INFO(walks.name << ", trial " << trial);
+            check_vector_kernels_agree(references, queries, std::min(1 + random.below(5), references.size()));
+        }
+    }
+}
+
+TEST_CASE("the grids keep a neighbour whose bound is its distance") {
+    // A still pen in a corner of its square loses nothing to the grids, and the references differ by one or by a hair.
+    Random random(7);
+    for (int trial = 0; trial < 12 * trials(); ++trial) {
+        const double hair = trial % 2 == 0 ? 1 : std::exp2(-random.uniform(0, 10));
+        const auto still = [&](double x, double y) {
+            std::vector<double> values;
+            for (std::size_t i = 0, length = 10 + random.below(3); i < length; ++i) values.insert(values.end(), {x, y});
+            return values;
+        };
+        Dataset references(2);
+        for (int i = 0; i < 20; ++i) references.add(still(i % 2 * 255, i % 2 * 255));
+        const double x = 20 + random.below(200);
+        for (int i = 0; i < 300; ++i) references.add(still(x + hair * random.below(3), x + hair * random.below(3)));
+        Dataset queries(2);
+        for (int i = 0; i < 40; ++i) queries.add(still(random.below(256), random.below(255) + hair));
+        check_vector_kernels_agree(references, queries, 1 + random.below(40));
+    }
+}
+
+TEST_CASE("a few wild or long series change no neighbour") {
+    Random random(8);
+    const std::size_t dimensions = GENERATE(1, 2, 5, 24);
+    const auto make = [&](std::size_t count) {
+        Dataset data(dimensions);
+        for (std::size_t i = 0; i < count; ++i) {
+            std::vector<double> values = awkward_walks[0].make(random, i == 7 ? 600 : 6 + random.below(9), dimensions);
+            if (i % 50 == 3)
+                values[random.below(values.size())] = std::array{-9999.0, 1e30, 0.5, 256.0, -1.0}[random.below(5)];
+            data.add(values);
+        }
+        return data;
+    };
+    Dataset references = make(330);
+    Dataset queries = make(36);
+    // The nearest reference is then a wild one.
+    for (std::size_t i = 3; i < references.size(); i += 50) {
+        std::vector<double> tame(references[i].values.begin(), references[i].values.end());
+        queries.add(tame);
+        for (double& value : tame) value = std::round(std::clamp(value, 0.0, 255.0));
+        queries.add(tame);
+    }
+    check_vector_kernels_agree(references, queries, 1);
+    check_vector_kernels_agree(references, queries, 4);
+}
+
+TEST_CASE("references held as bytes give what their values do") {
+    Random random(9);
+    const std::size_t dimensions = GENERATE(1, 2, 11);
+    const std::size_t count = GENERATE(20, 700);
+    std::vector<std::uint8_t> bytes;
+    std::vector<std::uint32_t> starts;
+    std::vector<std::uint32_t> lengths;
+    Dataset references(dimensions);
+    while (references.size() < count) {
+        bytes.resize(bytes.size() + random.below(2) * dimensions);
+        starts.push_back(bytes.size() / dimensions);
+        lengths.push_back(1 + random.below(20));
+        std::vector<double> values(lengths.back() * dimensions);
+        for (double& value : values) value = bytes.emplace_back(random.below(256)) - 127;
+        references.add(values);
+    }
+    Dataset queries(dimensions);
+    add_series(queries, references, 40, awkward_walks[0], random, 1, 20);
+    queries.add(std::vector(3 * dimensions, 0.5));
+    for (const Cost cost : {Cost::mean_abs, Cost::squared}) {
+        const SearchResult expected = Index(references, {.cost = cost, .kernel = "naive"}).search_sums(queries, 3);
+        for (const Isa isa : supported_isas()) {
+            const auto index = prepare_bytes({bytes, starts, lengths, dimensions, -127}, {.cost = cost, .isa = isa});
+            REQUIRE((index == nullptr) == (isa == Isa::scalar));
+            if (!index) continue;
+            std::vector<NeighbourQueue> queues(queries.size(), NeighbourQueue(3));
+            Work work;
+            index->search(views_of(queries), queues, {}, work);
+            for (std::size_t q = 0; q < queries.size(); ++q)
+                CHECK(std::ranges::equal(std::move(queues[q]).sorted(), expected.of(q)));
+        }
+    }
+}
+
+TEST_CASE("auto stops filtering when every reference ties") {
+    if (supported_isas().size() == 1) return;
+    const Dataset references = generate_sketches(1, 1).select(std::vector<std::size_t>(640, 0));
+    const Dataset queries = generate_sketches(100, 2);
+    const auto cells = [&](const char* kernel) {
+        return static_cast<double>(Index(references, {.kernel = kernel, .threads = 1}).search(queries, 1).work.cells);
+    };
+    CHECK(cells("auto") < 1.05 * cells("simd"));
+    CHECK(cells("simd-pruned") > 1.1 * cells("simd"));
+}
+
+TEST_CASE("a search that is cut into rounds finds the same, and tells its progress") {
+    if (supported_isas().size() == 1) return;
+    const Dataset references = generate_sketches(150'000, 1);
+    const Dataset queries = generate_sketches(500, 2);
+    const Index index(references, {.threads = 1});
+    std::size_t calls = 0;
+    const SearchResult found = index.search(queries, 3, [&](std::size_t, std::size_t) { ++calls; });
+    CHECK(calls > 1);
+    for (std::size_t q = 0; q < queries.size(); q += 50)
+        CHECK(std::ranges::equal(found.of(q), index.search(queries[q], 3)));
 }
 
 TEST_CASE("a filter keeps a neighbour whose bound is its distance") {

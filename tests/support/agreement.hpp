@@ -11,7 +11,7 @@ void for_each_kernel(Options options, auto use) {
         const Distance distance = Distance::of(options);
         if (!kernel->any_measure && !distance.is_plain_dtw()) continue;
         if (!kernel->any_region && distance.window.slope() > 0) continue;
-        if (!kernel->any_steps && distance.steps != Steps::symmetric1 && distance.steps != Steps::symmetric2) continue;
+        if (!kernel->any_steps && has_long_steps(distance.steps)) continue;
         for (const Isa isa : supported_isas()) {
             if (!kernel->vectorised && isa != Isa::scalar) continue;
             options.kernel = kernel->name;
@@ -23,10 +23,12 @@ void for_each_kernel(Options options, auto use) {
 }
 
 /// Every kernel must give naive's neighbours, bit for bit, and account for each candidate once.
-inline void check_kernels_agree(const Dataset& references, const Dataset& queries, std::size_t k, Options options) {
+inline void check_kernels_agree(const Dataset& references, const Dataset& queries, std::size_t k, Options options,
+                                bool only_vectors = false) {
     options.kernel = "naive";
     const SearchResult expected = Index(references, options).search_sums(queries, k);
     for_each_kernel(options, [&](const Options& chosen) {
+        if (only_vectors && (chosen.isa == Isa::scalar || chosen.kernel == "simd-pair")) return;
         const SearchResult found = Index(references, chosen).search_sums(queries, k);
         REQUIRE((found.neighbours == expected.neighbours));
         const Work& work = found.work;
