@@ -1,7 +1,7 @@
 sketchwarp_list_sources(kinds kinds.inc)
-sketchwarp_module(harness sketchwarp_plots sketchwarp_results sketchwarp_sketches sketchwarp_search sketchwarp_vision
-                  sketchwarp_metrics sketchwarp_io sketchwarp_kernels sketchwarp_core fmt::fmt benchmark::benchmark
-                  tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
+sketchwarp_module(harness sketchwarp_plots sketchwarp_results sketchwarp_sketches sketchwarp_cluster sketchwarp_search
+                  sketchwarp_vision sketchwarp_metrics sketchwarp_io sketchwarp_kernels sketchwarp_core fmt::fmt
+                  benchmark::benchmark tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 sketchwarp_optimise(sketchwarp_harness 2)
 
 # What the program carries of its source tree is looked up at each build, and compiled only when it has changed.

@@ -26,6 +26,23 @@ ByRegion mean_levels(const Segmentation& segmentation) {
     return means;
 }
 
+/// The items of each group.
+using ItemsByGroup = std::map<std::size_t, std::vector<std::size_t>>;
+
+ItemsByGroup groups_of(std::span<const std::size_t> group_of_each) {
+    ItemsByGroup groups;
+    for (std::size_t item = 0; item < group_of_each.size(); ++item) groups[group_of_each[item]].push_back(item);
+    return groups;
+}
+
+double pairs_among(double items) { return items * (items - 1) / 2; }
+
+double pairs_within_groups(std::span<const std::size_t> group_of_each) {
+    double pairs = 0;
+    for (const auto& [group, items] : groups_of(group_of_each)) pairs += pairs_among(items.size());
+    return pairs;
+}
+
 }  // namespace
 
 double region_variance(const Segmentation& segmentation) {
@@ -83,18 +100,23 @@ Value silhouette(const Clustering& clustering) {
     if (clustering.clusters.size() != points.length()) {
         fail("{} clusters for {} points", clustering.clusters.size(), points.length());
     }
-    std::map<std::size_t, std::vector<std::size_t>> members;
-    for (std::size_t i = 0; i < points.length(); ++i) members[clustering.clusters[i]].push_back(i);
+    return silhouette_by_distances(
+        clustering.clusters, [&](std::size_t i, std::size_t j) { return distance_between(points, i, points, j); });
+}
+
+Value silhouette_by_distances(std::span<const std::size_t> clusters,
+                              const std::function<double(std::size_t, std::size_t)>& distance) {
+    const ItemsByGroup members = groups_of(clusters);
     if (members.size() < 2) return std::nullopt;
 
     double sum = 0;
-    for (std::size_t i = 0; i < points.length(); ++i) {
+    for (std::size_t i = 0; i < clusters.size(); ++i) {
         Value own;
         double nearest_other = HUGE_VAL;
         for (const auto& [cluster, indices] : members) {
             double total = 0;
-            for (const std::size_t j : indices) total += distance_between(points, i, points, j);
-            if (cluster == clustering.clusters[i]) {
+            for (const std::size_t j : indices) total += j == i ? 0 : distance(i, j);
+            if (cluster == clusters[i]) {
                 own = ratio(total, indices.size() - 1);
             } else {
                 nearest_other = std::min(nearest_other, total / indices.size());
@@ -102,7 +124,23 @@ Value silhouette(const Clustering& clustering) {
         }
         if (own) sum += ratio(nearest_other - *own, std::max(nearest_other, *own)).value_or(0);
     }
-    return sum / points.length();
+    return sum / clusters.size();
+}
+
+Value adjusted_rand_index(std::span<const std::size_t> first, std::span<const std::size_t> second) {
+    if (first.size() != second.size()) fail("groupings of {} and of {} items", first.size(), second.size());
+    if (first.empty()) return std::nullopt;
+    double in_both = 0;
+    for (const auto& [group, items] : groups_of(first)) {
+        std::vector<std::size_t> in_second;
+        for (const std::size_t item : items) in_second.push_back(second[item]);
+        in_both += pairs_within_groups(in_second);
+    }
+    const double in_first = pairs_within_groups(first);
+    const double in_second = pairs_within_groups(second);
+    if (in_first == in_both && in_second == in_both) return 1;
+    const double by_chance = in_first * in_second / pairs_among(first.size());
+    return (in_both - by_chance) / ((in_first + in_second) / 2 - by_chance);
 }
 
 }  // namespace sketchwarp

@@ -1,7 +1,8 @@
-// Measures that need no truth. Each throws Error if its inputs differ in size.
+// Measures that need no truth, and those of clusters. Each throws Error if its inputs differ in size.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
 #include "sketchwarp/dataset.hpp"
@@ -43,5 +44,13 @@ struct Clustering {
 
 /// The mean silhouette, from -1 to 1 (best); a point alone in its cluster has 0. Undefined for one cluster. O(n²) time.
 Value silhouette(const Clustering& clustering);
+
+/// The same for items of any kind, given the cluster of each, and the distance between two by their positions.
+Value silhouette_by_distances(std::span<const std::size_t> clusters,
+                              const std::function<double(std::size_t, std::size_t)>& distance);
+
+/// How well two groupings of the same items agree on which pairs belong together (Hubert and Arabie, 1985): 1 if they
+/// are the same but for their numbers, and about 0 by chance. Undefined for no items.
+Value adjusted_rand_index(std::span<const std::size_t> first, std::span<const std::size_t> second);
 
 }  // namespace sketchwarp

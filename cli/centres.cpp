@@ -1,0 +1,79 @@
+#include "cli/centres.hpp"
+
+#include "cli/dtw_options.hpp"
+#include "cli/terminal.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "io/line_reader.hpp"
+#include "io/series/reconcile.hpp"
+
+namespace sketchwarp::cli {
+namespace {
+
+std::vector<double> read_series_weights(const std::filesystem::path& path, std::size_t count) {
+    InputFile file(path);
+    LineReader lines(file);
+    std::vector<double> weights;
+    while (const auto line = lines.next_filled()) {
+        weights.push_back(parse_double(*line).value_or(-1));
+        if (!(weights.back() >= 0 && weights.back() < infinity))
+            lines.fail("{} is not a weight; each line has one number, 0 or more", excerpt(*line));
+    }
+    if (weights.size() != count)
+        fail("{}: has {} weights, but there are {} series", file.name(), weights.size(), count);
+    return weights;
+}
+
+}  // namespace
+
+void CentreJob::declare_data(Arguments& arguments) {
+    arguments.value("DATA", data_path_, "The series: a file or a folder").required();
+}
+
+void CentreJob::declare_options(Arguments& arguments) {
+    arguments.value("--series-weights", weights_path_, "How much each series counts: a number on each line")
+        .shown_as("FILE");
+    arguments.flag("--lossy", lossy_,
+                   "Allow the file of centres to drop strokes, round coordinates and respell labels");
+    pictures.declare(arguments, "each centre over its members");
+    declare_dtw_options(arguments, options);
+    features_.declare(arguments);
+    data_.declare(arguments);
+}
+
+void CentreJob::read(const std::filesystem::path& output) {
+    const bool names_classes = !output.empty() && data_format_of(output) == DataFormat::ndjson;
+    input = read_input(data_path_, data_.for_one_input());
+    require_comparable(input, features_.comparison());
+    if (names_classes) name_course_classes(input);
+    if (!weights_path_.empty()) series_weights = read_series_weights(weights_path_, input.dataset.size());
+    if (!features_.features().is_raw()) made_ = features_.features().apply(input.dataset);
+}
+
+std::string CentreJob::describe(const Options& settled) const {
+    return fmt::format("{} series, features {}, {}", series().size(), features_.features().text(),
+                       cli::describe(settled));
+}
+
+void CentreJob::write(const Dataset& centres, const std::filesystem::path& output) const {
+    const WriteOptions how{.lossy = lossy_, .notes = note};
+    if (centres.kind() == Dataset::Kind::series || centres.dimensions() == 2)
+        return write_dataset(centres, output, how);
+    // No format holds strokes beside the further channels that features make.
+    Dataset plain(centres.dimensions());
+    for (std::size_t i = 0; i < centres.size(); ++i) plain.add(centres[i].values, centres.label(i));
+    write_dataset(plain, output, how);
+}
+
+void CentreJob::draw(const Dataset& data, const Dataset& centres, std::span<const plots::CentreGroup> groups) const {
+    if (!pictures.wanted()) return;
+    ProgressLine line("drawing");
+    const Progress progress = line;
+    if (groups.size() > 1) pictures.write("centres", plots::centres_scene(data, centres, groups));
+    for (const plots::CentreGroup& group : groups) {
+        pictures.write(fmt::format("centre-{}", group.centre), plots::centres_scene(data, centres, {&group, 1}));
+        if (progress) progress(group.centre + 1, groups.size());
+    }
+}
+
+}  // namespace sketchwarp::cli

@@ -1,0 +1,47 @@
+// What `average` and `cluster` share: the series and their weights going in, and the centres coming out.
+#pragma once
+
+#include "cli/data_options.hpp"
+#include "cli/feature_options.hpp"
+#include "cli/pictures.hpp"
+#include "plots/drawings/centres.hpp"
+#include "sketchwarp/write.hpp"
+
+namespace sketchwarp::cli {
+
+class CentreJob {
+public:
+    /// Declares DATA, and then all else that the two commands share.
+    void declare_data(Arguments& arguments);
+    void declare_options(Arguments& arguments);
+
+    /// Sets the members below. Throws UsageError first if the output's name gives no format.
+    void read(const std::filesystem::path& output);
+
+    /// What is compared: the series after their features.
+    const Dataset& series() const { return made_ ? *made_ : input.dataset; }
+
+    /// "1000 series, features raw", and the options that are given.
+    std::string describe(const Options& settled) const;
+
+    void write(const Dataset& centres, const std::filesystem::path& output) const;
+
+    /// If pictures are wanted, writes centre-<number> for each group, and `centres` of them all if they are several.
+    void draw(const Dataset& data, const Dataset& centres, std::span<const plots::CentreGroup> groups) const;
+
+    Options options;
+    Pictures pictures;
+    Input input;
+    /// Empty if none were given.
+    std::vector<double> series_weights;
+
+private:
+    std::filesystem::path data_path_;
+    std::filesystem::path weights_path_;
+    DataOptions data_;
+    FeatureOptions features_;
+    bool lossy_ = false;
+    std::optional<Dataset> made_;
+};
+
+}  // namespace sketchwarp::cli
