@@ -35,6 +35,16 @@ std::uint64_t lane_bits(xsimd::batch_bool<T, Arch> lanes) {
 #endif
 }
 
+/// `lane_bits(a < b)` for lanes that are not negative. AVX2 takes the signs of their differences as integers, which it
+/// computes on parts of the core that the minima and the multiplications leave free.
+inline std::uint64_t bits_below(Vector<double> a, Vector<double> b) {
+#if defined(__AVX2__) && !defined(__AVX512BW__)
+    return _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_sub_epi64(_mm256_castpd_si256(a), _mm256_castpd_si256(b))));
+#else
+    return lane_bits(a < b);
+#endif
+}
+
 /// The same bits as lanes of another type. xsimd's own cast changed its signature between releases.
 template <class To, class From>
 Vector<To> as(Vector<From> lanes) {
