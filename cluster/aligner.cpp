@@ -73,15 +73,16 @@ void Aligner::align(Series centre, std::span<const std::size_t> indices, const V
 void Aligner::align_alone(Series centre, std::size_t index, const Visitor& visit, const Progress& progress) {
     const auto path = best_path(Pair::of(data_[index], centre, window_), job_.sweep.recurrence, isa_, progress);
     Link* link = links_.reserve(path.size()) + path.size();
-    for (const PathStep& step : path) *--link = {static_cast<std::int32_t>(step.j), static_cast<std::int32_t>(step.i)};
-    visit(index, {link, path.size()});
+    for (const PathStep& step : path) *--link = Link::of(step.j, step.i);
+    visit(index, {link, 1});
 }
 
 void Aligner::align_block(std::size_t m, std::span<const std::size_t> indices, const Visitor& visit) {
     load(indices);
     if (m != laid_out_rows_ || lengths_ != laid_out_lengths_) lay_out(m);
     routines_.trace(job_);
-    walk_back(m, indices, visit);
+    indices.size() > most_lanes / 2 ? walk_back<most_lanes>(m, indices, visit)
+                                    : walk_back<most_lanes / 2>(m, indices, visit);
 }
 
 void Aligner::load(std::span<const std::size_t> indices) {
@@ -89,12 +90,22 @@ void Aligner::load(std::span<const std::size_t> indices) {
     lengths_.resize(indices.size());
     for (std::size_t lane = 0; lane < indices.size(); ++lane) lengths_[lane] = data_.length(indices[lane]);
     Block<double>& block = job_.sweep.block = make_block<double>(nullptr, lengths_);
-    const std::size_t column = data_.dimensions() * lanes;
-    double* const values = values_.reserve(block.longest * column);
-    std::fill(values + (indices.size() == lanes ? block.shortest * column : 0), values + block.longest * column, 0);
-    for (std::size_t lane = 0; lane < indices.size(); ++lane) {
-        const std::span<const double> source = data_[indices[lane]].values;
-        for (std::size_t at = 0; at < source.size(); ++at) values[at * lanes + lane] = source[at];
+    const std::size_t dimensions = data_.dimensions();
+    double* const values = values_.reserve(block.longest * dimensions * lanes);
+    // Idle lanes repeat the last series, and a short series its last value.
+    std::span<const double> sources[most_lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+        sources[lane] = data_[indices[std::min(lane, indices.size() - 1)]].values;
+    double* next = values;
+    for (std::size_t at = 0; at < block.shortest * dimensions; ++at) {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < most_lanes; ++lane) {
+            if (lane < lanes) *next++ = sources[lane][at];
+        }
+    }
+    for (std::size_t at = block.shortest * dimensions; at < block.longest * dimensions; ++at) {
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            *next++ = sources[lane][std::min(at, sources[lane].size() - 1)];
     }
     block.values = values;
     job_.sweep.row = row_.reserve((block.longest + 1) * lanes);
@@ -135,29 +146,29 @@ void Aligner::lay_out(std::size_t m) {
     job_.choices = choices_.reserve(cells);
 }
 
-/// Each step waits for the one before, so the lanes take turns, and the core works on all of them at once.
+/// Each step waits for the one before, so the lanes take turns, with no branch, and the core works on all at once. A
+/// lane that has reached the first cell stays there.
+template <std::size_t Lanes>
 void Aligner::walk_back(std::size_t m, std::span<const std::size_t> indices, const Visitor& visit) {
-    const std::size_t room = m + job_.sweep.block.longest;
-    Link* const links = links_.reserve(room * indices.size());
-    Link* ends[most_lanes];
-    for (std::size_t lane = 0; lane < indices.size(); ++lane) {
-        ends[lane] = links + lane * room;
-        *ends[lane] = {static_cast<std::int32_t>(m - 1), static_cast<std::int32_t>(lengths_[lane] - 1)};
-    }
+    Link at[Lanes];
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < Lanes; ++lane)
+        at[lane] = lane < indices.size() ? Link::of(m - 1, lengths_[lane] - 1) : Link{0};
     const Choice* const choices = job_.choices;
     const std::size_t* const row_places = row_places_.data();
-    for (bool any_moved = true; std::exchange(any_moved, false);) {
-        for (std::size_t lane = 0; lane < indices.size(); ++lane) {
-            const auto [i, j] = *ends[lane];
-            if (i < 0) continue;
-            const Choice choice = choices[row_places[i] + j * pass_rows];
-            const int from_left = choice.left >> lane & 1;
-            const int from_above = (choice.up & ~choice.left) >> lane & 1;
-            *++ends[lane] = {i - 1 + from_left, j - 1 + from_above};
-            any_moved = true;
+    Link* links = links_.reserve((m + job_.sweep.block.longest) * Lanes);
+    for (std::uint64_t any_left = 1; std::exchange(any_left, 0) != 0; links += Lanes) {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < Lanes; ++lane) {
+            // By the bits of up and left.
+            static constexpr std::uint64_t steps[] = {Link::one_row + 1, Link::one_row, 1, 1};
+            const Link link = links[lane] = at[lane];
+            const Choice choice = choices[row_places[link.i()] + link.j() * pass_rows];
+            at[lane].word -= std::min(link.word, steps[(choice.up >> lane & 1) + 2 * (choice.left >> lane & 1)]);
+            any_left |= link.word;
         }
     }
-    for (std::size_t lane = 0; lane < indices.size(); ++lane) visit(indices[lane], {links + lane * room, ends[lane]});
+    for (std::size_t lane = 0; lane < indices.size(); ++lane) visit(indices[lane], {links_.data() + lane, Lanes});
 }
 
 }  // namespace sketchwarp::clustering

@@ -14,10 +14,29 @@ namespace sketchwarp::clustering {
 /// The widest vector's lanes of doubles, which every narrower one's divide.
 inline constexpr std::size_t most_lanes = max_vector_bytes / sizeof(double);
 
-/// A point of the centre, and one of a series that is aligned with it.
+/// Point i of the centre, and point j of a series that is aligned with it. They are one word, so that the links of
+/// several paths stay in registers.
 struct Link {
-    std::int32_t i;
-    std::int32_t j;
+    static constexpr std::uint64_t one_row = std::uint64_t{1} << 32;
+
+    std::uint64_t word;
+
+    static Link of(std::size_t i, std::size_t j) { return {i * one_row + j}; }
+    std::size_t i() const { return word / one_row; }
+    std::size_t j() const { return word % one_row; }
+};
+
+/// Links from the last to the first, (0, 0), which lie `stride` apart.
+struct Path {
+    const Link* last;
+    std::size_t stride;
+
+    /// Calls `use(link, before)` for each link. Before the first there is the first again.
+    [[gnu::always_inline]] void for_each(const auto& use) const {
+        const Link* link = last;
+        for (; link->word != 0; link += stride) use(*link, link[stride]);
+        use(*link, *link);
+    }
 };
 
 /// The centre gives the rows. A parallelogram is that of the distance from the series to the centre.
@@ -31,8 +50,8 @@ bool is_too_long_for_lanes(const Band& band);
 /// Finds the paths from many series to one centre, under the squared cost. It holds one thread's scratch memory.
 class Aligner {
 public:
-    /// Takes a series' index, and its path from the last link to the first.
-    using Visitor = std::function<void(std::size_t, std::span<const Link>)>;
+    /// Takes a series' index and its path.
+    using Visitor = std::function<void(std::size_t, Path)>;
 
     Aligner(const Dataset& data, const Window& window, Isa isa);
 
@@ -45,6 +64,7 @@ private:
     void align_block(std::size_t m, std::span<const std::size_t> indices, const Visitor& visit);
     void load(std::span<const std::size_t> indices);
     void lay_out(std::size_t m);
+    template <std::size_t Lanes>
     void walk_back(std::size_t m, std::span<const std::size_t> indices, const Visitor& visit);
 
     const Dataset& data_;

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "elastic/engines/lanes.hpp"
+#include "elastic/point_cost.hpp"
 
 namespace sketchwarp::clustering {
 
@@ -102,19 +103,21 @@ void Averager::add_up(Share& share, const Centre& centre, Aligner& aligner, cons
     const std::size_t m = centre.values.size() / dimensions;
     share.sums.assign(m * (1 + dimensions), 0);
     share.starts.assign(data.kind() == Dataset::Kind::sketches ? m : 0, 0);
-    const auto add_path = [&](std::size_t position, std::span<const Link> path) {
+    const auto add_path = [&](std::size_t position, Path path) {
         const double weight = members_.weights()[position];
-        const Series series = data[position];
-        double* const all_sums = share.sums.data();
-        for (const auto [i, j] : path) {
-            double* const sums = all_sums + i * (1 + series.dimensions);
-            sums[0] += weight;
-            for (std::size_t d = 0; d < series.dimensions; ++d) sums[1 + d] += weight * series.point(j)[d];
-        }
+        with_dimensions<Cost::squared, 2>(dimensions, [&](auto cost) {
+            path.for_each([=, values = data[position].values.data(), all_sums = share.sums.data()](Link link, Link) {
+                double* const sums = all_sums + link.i() * (1 + cost.dimensions());
+                const double* const point = values + link.j() * cost.dimensions();
+                sums[0] += weight;
+                for (std::size_t d = 0; d < cost.dimensions(); ++d) sums[1 + d] += weight * point[d];
+            });
+        });
+        if (share.starts.empty()) return;
         // A stroke starts at the first point of the centre that its own first point is aligned with.
-        const std::span<const std::uint8_t> flags = data.stroke_starts(position);
-        for (std::size_t step = 0; !flags.empty() && step + 1 < path.size(); ++step)
-            share.starts[path[step].i] += weight * (flags[path[step].j] * (path[step].j - path[step + 1].j));
+        path.for_each([&, flags = data.stroke_starts(position)](Link link, Link before) {
+            if (flags[link.j()] * (link.j() - before.j()) != 0) share.starts[link.i()] += weight;
+        });
     };
     std::vector<double> storage;
     aligner.align(members_.scale({centre.values, dimensions}, storage), share.positions, add_path, progress);

@@ -19,12 +19,16 @@ V fenced(V cost, const double* fence, V column) {
     return xsimd::select(is_inside, cost, V(unreachable<double>));
 }
 
-std::uint8_t lanes_below(Cells<double> a, Cells<double> b) { return lane_bits(a.lanes < b.lanes); }
+/// Unless the store is volatile, g++ shifts a column's eight bytes into one word, which takes longer than its cells do.
+void record_below(volatile std::uint8_t& bits, Cells<double> a, Cells<double> b) {
+    bits = bits_below(a.lanes, b.lanes);
+}
 
 /// Computes the rows from i on, and returns where the next pass's choices go.
 template <class Point>
 [[gnu::flatten, gnu::noinline]] Choice* trace_pass(const TraceJob& job, std::size_t i, Choice* choices) {
     const auto [begin, end, open_begin, open_end] = job.passes[i / pass_rows];
+    const std::size_t open_columns = open_end - lesser(open_begin, open_end);
     const QueryRows<ExactCosts<Point>, pass_rows> rows(job.sweep, i);
     const double* const fences = job.fences + 2 * i * V::size;
     const double* values = job.sweep.block.values + begin * rows.channels() * V::size;
@@ -38,7 +42,7 @@ template <class Point>
     for (std::size_t j = begin; j < end; ++j) {
         V costs[pass_rows];
         rows.costs_to(values, costs);
-        if (j < open_begin || j >= open_end) [[unlikely]] {
+        if (j - open_begin >= open_columns) [[unlikely]] {
             const V column(static_cast<double>(j));
             unrolled<pass_rows>([&](std::size_t r) { costs[r] = fenced(costs[r], fences + 2 * r * V::size, column); });
         }
@@ -47,8 +51,8 @@ template <class Point>
         Cells<double> diagonal = corner;
         corner = up;
         unrolled<pass_rows>([&](std::size_t r) {
-            choices[r].up = lanes_below(up, diagonal);
-            choices[r].left = lanes_below(left[r], smaller(diagonal, up));
+            record_below(choices[r].up, up, diagonal);
+            record_below(choices[r].left, left[r], smaller(diagonal, up));
             up = rules::Dtw().cell(diagonal, up, left[r], At<Cells<double>>{costs[r]});
             diagonal = left[r];
             left[r] = up;
