@@ -98,7 +98,9 @@ def means(options: Options) -> None:
             if "tslearn" in theirs and np.mean(ours.result.labels_ == theirs["tslearn"].result.labels_) < 0.98:
                 sys.exit(f"tslearn and sketchwarp differ on {name}")
             arguments = "-k", k, "--start", ",".join(map(str, range(k))), "--rounds", rounds, "--tolerance", 0
-            call = program_on(options, "cluster", series, *arguments, "--averaging-rounds", averaging, "--silhouette", 0)
+            call = program_on(
+                options, "cluster", series, *arguments, "--averaging-rounds", averaging, "--silhouette", 0
+            )
             fastest = min(theirs, key=theirs.__getitem__)
             job = f"k-means, {name}, k = {k}, averaging {averaging}"
             report_both(job, ours.seconds, best_of(3, call).seconds, fastest, theirs[fastest].seconds, 30)
@@ -137,7 +139,12 @@ def large(options: Options) -> None:
         job = timed(peak_megabytes, *command)
         peak, _ = job.result
         measured = f"{job.seconds:.1f} s, {peak:.0f} MB for {size:.0f} MB of data"
-        report(f"{options.count:,} series into 10, {method}", measured, "twice the data, and 100 MB", peak <= 2 * size + 100)
+        report(
+            f"{options.count:,} series into 10, {method}",
+            measured,
+            "twice the data, and 100 MB",
+            peak <= 2 * size + 100,
+        )
 
 
 if __name__ == "__main__":

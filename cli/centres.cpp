@@ -5,7 +5,6 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/line_reader.hpp"
-#include "io/series/reconcile.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -42,10 +41,9 @@ void CentreJob::declare_options(Arguments& arguments) {
 }
 
 void CentreJob::read(const std::filesystem::path& output) {
-    const bool names_classes = !output.empty() && data_format_of(output) == DataFormat::ndjson;
+    if (!output.empty()) data_format_of(output);
     input = read_input(data_path_, data_.for_one_input());
     require_comparable(input, features_.comparison());
-    if (names_classes) name_course_classes(input);
     if (!weights_path_.empty()) series_weights = read_series_weights(weights_path_, input.dataset.size());
     if (!features_.features().is_raw()) made_ = features_.features().apply(input.dataset);
 }

@@ -54,14 +54,11 @@ std::size_t Averager::move(std::span<Centre> centres, std::span<const Neighbour>
     for (const std::size_t position : by_length_) groups[nearest[position].index].push_back(position);
     std::vector<Share> shares = cut_into_shares(centres, groups);
 
-    // A long pair lets the calling thread be interrupted, and leaves the count to the loop.
-    const Progress no_advance = progress ? Progress([&](std::size_t, std::size_t) { progress(0, 1); }) : Progress();
     for (std::size_t round = 0; round < rounds; ++round) {
-        const auto add_share = [&](std::size_t task, std::size_t thread) {
-            Share& share = shares[task];
-            add_up(share, centres[share.centre], aligners_[thread], thread == 0 ? no_advance : Progress());
+        const auto add_share = [&](std::size_t task, std::size_t thread, const Progress& poll) {
+            add_up(shares[task], centres[shares[task].centre], aligners_[thread], poll);
         };
-        parallel_for(shares.size(), aligners_.size(), add_share, part_of(progress, round, rounds));
+        run_long_tasks(shares.size(), aligners_.size(), add_share, part_of(progress, round, rounds));
         std::vector<Share> moving;
         for (auto first = shares.begin(), last = first; first != shares.end(); first = last) {
             while (last != shares.end() && last->centre == first->centre) ++last;

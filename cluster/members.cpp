@@ -83,15 +83,6 @@ Indices first_sorted(Indices indices, std::size_t count) {
     return indices;
 }
 
-Progress part_of(const Progress& whole, std::size_t index, std::size_t count) {
-    if (!whole) return {};
-    return [&whole, index, count](std::size_t done, std::size_t total) {
-        constexpr std::size_t units = 1'000'000'000;
-        const double share = (static_cast<double>(index) + static_cast<double>(done) / total) / count;
-        whole(static_cast<std::size_t>(share * units), units);
-    };
-}
-
 void refuse_k(std::size_t k, std::size_t distinct) {
     fail<UsageError>("k = {} is more than the {} distinct series; two at a distance of 0 count as one", k, distinct);
 }

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "cluster/tasks.hpp"
 #include "core/random.hpp"
 #include "kernels/composed.hpp"
-#include "sketchwarp/progress.hpp"
 
 namespace sketchwarp::clustering {
 
@@ -60,9 +60,6 @@ Indices shuffled_below(std::size_t count, Random& random);
 
 /// The first `count` of them, or all if they are fewer, in ascending order.
 Indices first_sorted(Indices indices, std::size_t count);
-
-/// The progress of step `index` of `count` equal ones. The result refers to `whole`.
-Progress part_of(const Progress& whole, std::size_t index, std::size_t count);
 
 /// Throws the UsageError for a k that is more than the distinct series.
 [[noreturn]] void refuse_k(std::size_t k, std::size_t distinct);

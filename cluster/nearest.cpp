@@ -7,7 +7,6 @@
 
 #include "cluster/aligner.hpp"
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "elastic/engines/lanes.hpp"
 #include "elastic/overflow.hpp"
 #include "kernels/registry.hpp"
@@ -55,7 +54,7 @@ void offer_in_lanes(const Members& members, const Dataset& centres, std::size_t 
 
     constexpr std::size_t fewest_cells = 1 << 20;
     const std::size_t per_task = most_lanes * (1 + fewest_cells / (centres.points() * (data.points() / data.size())));
-    const auto offer = [&](std::size_t task, std::size_t thread) {
+    const auto offer = [&](std::size_t task, std::size_t /*thread*/, const Progress& poll) {
         DoubleLanes lanes(data, members.scaled_options());
         Work work;
         const std::size_t end = std::min(order.size(), (task + 1) * per_task);
@@ -70,11 +69,11 @@ void offer_in_lanes(const Members& members, const Dataset& centres, std::size_t 
                 const Pruning pruning = cutoff < infinity ? Pruning::columns : Pruning::none;
                 for (const auto [lane, sum] : lanes.sweep(queries[c], cutoff, pruning, work))
                     nearest[block[lane]] = std::min(nearest[block[lane]], {sum, first_index + c});
-                if (per_task == most_lanes && thread == 0 && progress) progress(first, order.size());
+                if (per_task == most_lanes) poll(0, 0);
             }
         }
     };
-    parallel_for((order.size() + per_task - 1) / per_task, members.options().threads, offer, progress);
+    run_long_tasks((order.size() + per_task - 1) / per_task, members.options().threads, offer, progress);
 }
 
 std::vector<Neighbour> search_centres(const Members& members, const Dataset& centres, const Progress& progress) {

@@ -4,6 +4,8 @@
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
+#include "io/series/reconcile.hpp"
+#include "sketchwarp/labels.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -41,11 +43,14 @@ struct AverageJob : CentreJob {
             by_label ? average_classes(series(), how, options, ProgressLine("averaging"))
                      : std::vector{average(series(), how, options, ProgressLine("averaging"))};
 
+        // As `convert` does, the course's classes go into ndjson by name.
+        const bool by_name = data_format_of(output) == DataFormat::ndjson && has_course_numbers(input);
+        const Renaming names = by_name ? course_names(input.classes) : Renaming();
         Dataset centres(series().dimensions(), series().kind());
         std::vector<plots::CentreGroup> groups;
         for (const Average& found : averages) {
-            const std::string& label = found.centre.label(0);
-            const std::string name = label.empty() ? "Average" : "Class " + label;
+            const std::string label = renamed(found.centre.label(0), names);
+            const std::string name = label.empty() ? "Average" : label;
             groups.push_back({centres.size(), found.members, fmt::format("{}: {} series", name, found.members.size())});
             centres.add(found.centre.values(), label, found.centre.stroke_starts(0));
         }

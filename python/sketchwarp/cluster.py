@@ -1,4 +1,4 @@
-"""scikit-learn estimators that cluster series. They need scikit-learn, which `pip install sketchwarp[sklearn]` brings."""
+"""Estimators that cluster series. They need scikit-learn, which `pip install sketchwarp[sklearn]` brings."""
 
 from typing import Any, Literal, TypeAlias
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
@@ -25,6 +25,13 @@ def _seed_of(random_state: Seed) -> int:
     if random_state is None or isinstance(random_state, np.random.RandomState):
         return int(check_random_state(random_state).randint(2**31))
     return as_count(random_state, "random_state", 2**64 - 1)
+
+
+def _is_odd_table(X: Collection) -> bool:
+    """Whether it is a flat array of numbers, or a table that is empty or not of real numbers."""
+    if not isinstance(X, np.ndarray):
+        return False
+    return X.dtype.kind != "O" if X.ndim == 1 else X.ndim == 2 and (X.size == 0 or X.dtype.kind in "cO")
 
 
 class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -54,8 +61,8 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         )
 
     def _read(self, X: Collection, like: Dataset | None = None) -> Dataset:
-        if issparse(X):
-            raise TypeError("sparse data are not supported; pass X.toarray()")
+        if issparse(X) or _is_odd_table(X):
+            check_array(X)  # It refuses them in the words that scikit-learn's users know.
         return as_dataset(X, self.axes, like)
 
     def _compared(self, data: Dataset) -> _native.Dataset:
