@@ -40,12 +40,18 @@ void CentreJob::declare_options(Arguments& arguments) {
     data_.declare(arguments);
 }
 
-void CentreJob::read(const std::filesystem::path& output) {
-    if (!output.empty()) data_format_of(output);
+void CentreJob::read(const std::filesystem::path& output, bool of_averages) {
+    const DataFormat format = output.empty() ? DataFormat::ts : data_format_of(output);
+    if (format == DataFormat::course && of_averages && !lossy_)
+        fail<UsageError>("{}: the course format rounds averages (--lossy allows that); write .ndjson", output.string());
     input = read_input(data_path_, data_.for_one_input());
     require_comparable(input, features_.comparison());
     if (!weights_path_.empty()) series_weights = read_series_weights(weights_path_, input.dataset.size());
     if (!features_.features().is_raw()) made_ = features_.features().apply(input.dataset);
+    const std::size_t dimensions = (of_averages ? series() : input.dataset).dimensions();
+    if (format != DataFormat::ts && format != DataFormat::npy && dimensions != (format == DataFormat::tsv ? 1 : 2))
+        fail<UsageError>("{}: this format cannot hold {}-dimensional centres; write .ts or .npy", output.string(),
+                         dimensions);
 }
 
 std::string CentreJob::describe(const Options& settled) const {

@@ -15,8 +15,9 @@ public:
     void declare_data(Arguments& arguments);
     void declare_options(Arguments& arguments);
 
-    /// Sets the members below. Throws UsageError first if the output's name gives no format.
-    void read(const std::filesystem::path& output);
+    /// Sets the members below. Throws UsageError, before the long work, if there is an output and its format cannot
+    /// hold such centres: averages of the features, or else series as they were read.
+    void read(const std::filesystem::path& output, bool of_averages);
 
     /// What is compared: the series after their features.
     const Dataset& series() const { return made_ ? *made_ : input.dataset; }

@@ -85,10 +85,11 @@ struct Clusterer::State {
     Indices tabled{};
 
     const DistanceTable& table_of(const Indices& positions, const Progress& progress) {
-        if (table && tabled == positions) return *table;
-        table.reset();
+        if (tabled == positions) return *table;
+        tabled.clear();
+        table.emplace(members.subset(positions), progress);
         tabled = positions;
-        return table.emplace(members.subset(positions), progress);
+        return *table;
     }
 
     Clusters means_of(const Members& some, std::size_t k, Random& random, const Progress& progress) const {
@@ -103,34 +104,34 @@ struct Clusterer::State {
         return {std::move(centres), medoids.positions, {}, medoids.cost, medoids.rounds};
     }
 
+    Clusters from_all(std::size_t k, Random& random, const Progress& progress) const {
+        if (how.method == ClusterMethod::means) return means_of(members, k, random, progress);
+        return around(find_medoids(members, *table, k, how.rounds, random, progress));
+    }
+
     /// The medoids' samples hold the best medoids so far, as in CLARA.
     Clusters from_sample(std::size_t k, std::size_t size, const Indices& best, Random& random,
                          const Progress& progress) const {
         const Indices positions = draw_sample(members, size, k, best, random);
         const Members sample = members.subset(positions);
-        Clusters found{Dataset()};
-        if (how.method == ClusterMethod::means) {
-            found = means_of(sample, k, random, part_of(progress, 0, 2));
-        } else {
-            const DistanceTable distances(sample, part_of(progress, 0, 2));
-            distances.require_paths(sample);
-            Medoids medoids = find_medoids(sample, distances, k, how.rounds, random, part_of(progress, 50, 100));
-            for (std::size_t& medoid : medoids.positions) medoid = positions[medoid];
-            found = around(medoids);
-        }
-        place(members, found, part_of(progress, 1, 2));
-        return found;
+        if (how.method == ClusterMethod::means) return means_of(sample, k, random, progress);
+        const DistanceTable distances(sample, progress);
+        distances.require_paths(sample);
+        Medoids medoids = find_medoids(sample, distances, k, how.rounds, random, part_of(progress, 999, 1000));
+        for (std::size_t& medoid : medoids.positions) medoid = positions[medoid];
+        return around(medoids);
     }
 
+    /// Starts on samples are compared on one larger sample, so the cost and `nearest` are then not those of all.
     Clusters best_of_restarts(std::size_t k, std::size_t sample, const Progress& progress) const {
         Random random(how.seed);
+        std::optional<Members> judges;
+        if (sample > 0) judges = members.subset(draw_sample(members, 20 * sample, k, {}, random));
         Clusters best{Dataset()};
         for (std::size_t restart = 0; restart < how.restarts; ++restart) {
             const Progress part = part_of(progress, restart, how.restarts);
-            Clusters found = sample > 0 ? from_sample(k, sample, best.medoids, random, part)
-                             : how.method == ClusterMethod::means
-                                 ? means_of(members, k, random, part)
-                                 : around(find_medoids(members, *table, k, how.rounds, random, part));
+            Clusters found = judges ? from_sample(k, sample, best.medoids, random, part) : from_all(k, random, part);
+            if (judges) found.cost = judges->cost_of(assign(*judges, found.centres, {}, part_of(part, 999, 1000)));
             if (restart == 0 || found.cost < best.cost) best = std::move(found);
         }
         return best;
@@ -144,16 +145,22 @@ struct Clusterer::State {
             return find_means(members, centres_of(*how.start), how, progress);
         }
         if (sample == 0) return best_of_restarts(k, 0, progress);
-        const Clusters best = best_of_restarts(k, sample, part_of(progress, 0, 2));
-        return find_means(members, centres_of(best.centres), how, part_of(progress, 1, 2));
+        Clusters best = best_of_restarts(k, sample, part_of(progress, 0, 3));
+        // Centres drift for many rounds, and they drift the same way in a sample, where rounds are cheaper.
+        constexpr std::size_t growth = 5;
+        Random random(how.seed + 1);
+        for (std::size_t size = growth * sample; 2 * size <= members.size(); size *= growth) {
+            const Members more = members.subset(draw_sample(members, size, k, {}, random));
+            best = find_means(more, centres_of(best.centres), how, part_of(progress, 333, 1000));
+        }
+        return find_means(members, centres_of(best.centres), how, part_of(progress, 2, 3));
     }
 
     Clusters best_medoids(std::size_t k, std::size_t sample, const Progress& progress) {
-        if (sample > 0) return best_of_restarts(k, sample, progress);
-        // Nearly all the time goes into the matrix.
-        table_of(all_below(members.size()), progress).require_paths(members);
+        // Nearly all the time goes into the matrices.
+        if (sample == 0) table_of(all_below(members.size()), progress).require_paths(members);
         const Progress rest = part_of(progress, 999, 1000);
-        Clusters best = best_of_restarts(k, 0, rest);
+        Clusters best = best_of_restarts(k, sample, sample == 0 ? rest : progress);
         place(members, best, rest);
         return best;
     }

@@ -6,7 +6,7 @@ namespace sketchwarp::plots {
 
 void present_averages(const MeasuredSweep& sweep, Page& page) {
     for (const results::Group& setting : sweep.groups_across({"per_class", "method"})) {
-        LineChart chart{{sweep.label("seconds"), true}, {sweep.label("error_rate")}};
+        LineChart chart{{sweep.label("seconds"), true}, {.label = sweep.label("error_rate"), .min = 0}};
         for (const results::Group& method : results::group_by({"method"}, setting.samples)) {
             Curve& curve = chart.curves.emplace_back();
             const bool is_whole = method.samples.front()->text("method") == "whole";

@@ -37,22 +37,24 @@ struct AverageJob : CentreJob {
 
     void run() {
         options = options_for_averages(options);
-        read(output);
+        read(output, true);
         how.series_weights = series_weights;
         const std::vector<Average> averages =
             by_label ? average_classes(series(), how, options, ProgressLine("averaging"))
                      : std::vector{average(series(), how, options, ProgressLine("averaging"))};
 
-        // As `convert` does, the course's classes go into ndjson by name.
-        const bool by_name = data_format_of(output) == DataFormat::ndjson && has_course_numbers(input);
-        const Renaming names = by_name ? course_names(input.classes) : Renaming();
+        const Renaming names = has_course_numbers(input) ? course_names(input.classes) : Renaming();
         Dataset centres(series().dimensions(), series().kind());
         std::vector<plots::CentreGroup> groups;
         for (const Average& found : averages) {
-            const std::string label = renamed(found.centre.label(0), names);
-            const std::string name = label.empty() ? "Average" : label;
-            groups.push_back({centres.size(), found.members, fmt::format("{}: {} series", name, found.members.size())});
-            centres.add(found.centre.values(), label, found.centre.stroke_starts(0));
+            const std::string& label = found.centre.label(0);
+            const std::string name = renamed(label, names);
+            const std::string title = name.empty() ? "Average" : is_numeric_label(name) ? "Class " + name : name;
+            groups.push_back(
+                {centres.size(), found.members, fmt::format("{}: {} series", title, found.members.size())});
+            // As with `convert`, the course's classes go into ndjson by name.
+            centres.add(found.centre.values(), data_format_of(output) == DataFormat::ndjson ? name : label,
+                        found.centre.stroke_starts(0));
         }
         write(centres, output);
         draw(series(), centres, groups);

@@ -58,7 +58,7 @@ struct ClusterJob : CentreJob {
         if (ks.size() > 1 && (!centres_path.empty() || pictures.wanted() || !start_indices.empty()))
             fail<UsageError>("--centres, --pictures and --start need one k, not {}", ks.size());
         if (how.method == ClusterMethod::means) options = options_for_averages(options);
-        read(centres_path);
+        read(centres_path, how.method == ClusterMethod::means);
         for (const std::size_t k : ks) require_valid_k(k, series().size(), "series");
         for (const std::size_t index : start_indices) {
             if (index >= series().size())
@@ -69,19 +69,18 @@ struct ClusterJob : CentreJob {
         how.series_weights = series_weights;
 
         Clusterer clusterer(series(), how, options);
-        if (ks.size() > 1) {
-            compare(clusterer);
-        } else {
-            const Clusters clusters = find(clusterer, ks[0]);
-            print_members(clusters);
-            keep_centres(clusters);
-            const Value agreement = rand_index_of(clusters);
-            note(fmt::format("{} cluster{}: cost {:.7g}{}{}, {} round{}", ks[0], ks[0] == 1 ? "" : "s", clusters.cost,
-                             phrase("silhouette", silhouette_of(clusterer, clusters)),
-                             phrase("adjusted Rand index", agreement), clusters.rounds,
-                             clusters.rounds == 1 ? "" : "s"));
-        }
+        ks.size() > 1 ? compare(clusterer) : report(clusterer, ks[0]);
         note(fmt::format("{} of {}", name_of(how.method), describe(clusterer.options())));
+    }
+
+    void report(Clusterer& clusterer, std::size_t k) {
+        const Clusters clusters = find(clusterer, k);
+        print_members(clusters);
+        keep_centres(clusters);
+        note(fmt::format("{} cluster{}: cost {:.7g}{}{}, {} round{}", k, k == 1 ? "" : "s", clusters.cost,
+                         phrase("silhouette", silhouette_of(clusterer, clusters)),
+                         phrase("adjusted Rand index", rand_index_of(clusters)), clusters.rounds,
+                         clusters.rounds == 1 ? "" : "s"));
     }
 
     static std::string phrase(std::string_view name, Value value) {

@@ -22,8 +22,8 @@ Dataset stand_ins(const Dataset& data, std::vector<std::size_t> members, const P
     }
     Dataset all = data.select(members);
     if (all.size() <= count) return all;
-    Clusterer clusterer(all, {.method = parse_cluster_method(point.text("method")), .seed = point.count("seed")},
-                        options);
+    const ClusterOptions how{parse_cluster_method(point.text("method")), point.count("seed"), point.count("restarts")};
+    Clusterer clusterer(all, how, options);
     try {
         return clusterer.find(count).centres;
     } catch (const UsageError&) {
@@ -86,7 +86,8 @@ Kind make() {
          .label = "References per class",
          .fallback = "1",
          .check = whole_number(1, 10'000),
-         .fit = Key::Fit::none}};
+         .fit = Key::Fit::none},
+        {"restarts", "Restarts", "2", whole_number(1, 10'000)}};
     for (Key& key : workload_keys()) keys.push_back(std::move(key));
     for (Key& key : search_point_keys()) {
         if (key.name == "window") keys.push_back(std::move(key));

@@ -53,11 +53,20 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         """The measure, the cost, the steps, and whether it is normalised and independent."""
         raise NotImplementedError
 
-    def _options(self) -> _native.Options:
-        measure, cost, steps, normalised, independent = self._distance()
+    def _options(self, cost: Any = None) -> _native.Options:
+        measure, own_cost, steps, normalised, independent = self._distance()
         weights = () if self.weights is None else as_weights(self.weights)
         return native_options(
-            measure, cost, self.window, steps, normalised, independent, weights, "auto", self.isa, self.threads
+            measure,
+            cost or own_cost,
+            self.window,
+            steps,
+            normalised,
+            independent,
+            weights,
+            "auto",
+            self.isa,
+            self.threads,
         )
 
     def _read(self, X: Collection, like: Dataset | None = None) -> Dataset:
@@ -100,7 +109,7 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         if data.dimensions == 1 and data.lengths.min() == data.lengths.max():
             self.n_features_in_ = int(data.lengths[0])
         else:
-            vars(self).pop("n_features_in_", None)
+            self.__dict__.pop("n_features_in_", None)
         return medoids
 
     def _set_centres(self, centres: Dataset) -> None:
@@ -127,7 +136,9 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         rows = self._compared(self._queries(X))
         distances = np.empty((len(rows), len(self._centres)))
         if len(rows) > 0:
-            _native.fill_matrix(rows, self._centres._native, self._options(), distances)
+            # The default cost follows from the centres alone, as in `predict`.
+            cost = _native.Index(self._centres._native, self._options()).cost()
+            _native.fill_matrix(rows, self._centres._native, self._options(cost), distances)
         return distances
 
     def score(self, X: Collection, y: object = None, sample_weight: ArrayLike | None = None) -> float:
@@ -194,7 +205,7 @@ class KMeans(_Clusterer):
         data = self._read(X)
         if isinstance(self.init, str) and self.init != "k-means++":
             raise UsageError(f"init is 'k-means++' or a series for each cluster, not {self.init!r}")
-        like = data if self.features == "raw" else None
+        like = data if self.features == "raw" else Dataset._adopt(self._compared(data[:1]))
         start = None if isinstance(self.init, str) else self._read(self.init, like)._native
         self._fit(data, sample_weight, "means", as_count(self.averaging_rounds, "averaging_rounds"), self.tol, start)
         self._set_centres(self._centres)

@@ -71,7 +71,6 @@ def test_averages_of_sketches_are_sketches(program, sketches, tmp_path):
     assert "cost squared" in summary
     drawings = {line["word"]: line["drawing"] for line in map(json.loads, (tmp_path / "classes.ndjson").open())}
     assert len(drawings) == 10 and len(drawings["sun"]) > 1
-    assert "--lossy" in program.error("average", sketches, "--by-label", "-o", tmp_path / "classes.txt", *ONE_THREAD)
     program.run("average", sketches, "--by-label", "-o", tmp_path / "classes.txt", "--lossy", *ONE_THREAD)
     program.run("average", sketches, "--features", "sketch", "-o", tmp_path / "features.ts", *ONE_THREAD)
     assert "@univariate false" in (tmp_path / "features.ts").read_text()
@@ -123,7 +122,8 @@ def test_samples_are_told_of(program, sketches, method):
     [
         ("average -o out.ts --measure msm", "cannot take the measure msm; medoids can"),
         ("average -o out.png", "name the file"),
-        ("average -o bumps.csv", "bumps.csv"),
+        ("average -o out.txt", "rounds averages (--lossy allows that)"),
+        ("cluster -k 2 --centres out.ndjson", "cannot hold 1-dimensional centres"),
         ("cluster -k 2 --cost mean-abs", "cannot take the cost mean-abs"),
         ("cluster -k 13", "k = 13 is more than the 12 series"),
         ("cluster -k 2,3 --centres out.ts", "need one k"),
@@ -138,6 +138,13 @@ def test_senseless_requests_are_refused(program, bumps, arguments, cause):
     before = bumps.read_bytes()
     assert cause in program.run(command, bumps.name, *rest, status=2, cwd=bumps.parent).stderr.splitlines()[-1]
     assert list(bumps.parent.iterdir()) == [bumps] and bumps.read_bytes() == before
+
+
+def test_centres_never_replace_an_input(program, sketches):
+    before = sketches.read_bytes()
+    program.error("average", sketches, "--by-label", "--lossy", "-o", sketches, status=2)
+    program.error("cluster", sketches, "-k", 2, "--method", "medoids", "--centres", sketches, status=2)
+    assert sketches.read_bytes() == before
 
 
 def test_the_experiment_counts_the_errors_that_classify_does(program, sketches, tmp_path):

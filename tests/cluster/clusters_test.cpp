@@ -103,6 +103,22 @@ TEST_CASE("a seed gives the same clusters on every machine, with samples or with
     }
 }
 
+TEST_CASE("small samples of many series find the groups") {
+    Random random(5);
+    Dataset data;
+    Numbers groups;
+    while (data.size() < 600) {
+        groups.push_back(random.below(3));
+        data.add(Walks{"level", 10.0 * groups.back(), 1, 0.3, false}.make(random, 5 + random.below(3), 1));
+    }
+    for (const ClusterMethod method : {ClusterMethod::means, ClusterMethod::medoids}) {
+        const Clusters clusters = Clusterer(data, {.method = method, .sample = 10}).find(3);
+        Numbers found;
+        for (const Neighbour& nearest : clusters.nearest) found.push_back(nearest.index);
+        CHECK(adjusted_rand_index(found, groups) == 1);
+    }
+}
+
 TEST_CASE("no swap improves the medoids, under any measure") {
     Random random(4);
     for (const std::string_view name : ElasticMeasure::names()) {

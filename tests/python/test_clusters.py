@@ -73,6 +73,10 @@ def test_estimators_agree_with_the_program_and_pickle(estimator, features, progr
         zip(fitted.labels_, fitted.distances_, strict=True)
     )
 
+    if estimator is cluster.KMeans:
+        resumed = estimator(4, init=fitted.cluster_centers_, max_iter=0, window=5, features=features).fit(sketches)
+        assert resumed.inertia_ == fitted.inertia_
+
     restored = pickle.loads(pickle.dumps(fitted))
     np.testing.assert_array_equal(restored.predict(sketches), fitted.labels_)
     np.testing.assert_array_equal(restored.transform(sketches).min(axis=1), fitted.distances_)

@@ -36,9 +36,8 @@ struct ClusterOptions {
     std::size_t restarts = 10;
     /// The most for each start. A round of medoids tries each series in the place of each medoid.
     std::size_t rounds = 100;
-    /// Each start works on its own sample of this many series, and is then judged on all; the best means go on with
-    /// all. By default it is all of up to 8,192, whose matrix takes 512 MiB, and otherwise 2,000, or 10 k if that is
-    /// more.
+    /// Each start works on its own sample of this many series, and is judged on one 20 times as large; the best means
+    /// then go on with all. By default it is all of up to 8,192, and otherwise 2,000, or 10 k if that is more.
     std::optional<std::size_t> sample{};
     /// None, or how much each series counts. One of weight 0 is given a cluster, but shapes none.
     std::span<const double> series_weights{};
@@ -92,7 +91,7 @@ public:
     Clusters find(std::size_t k, const Progress& progress = {});
 
     /// Of clusters that `find` gave; each series of a weight above 0 counts once. It takes all pairs, so it is of a
-    /// seeded sample of at most `most` series, unless the medoids have left the whole matrix.
+    /// seeded sample of at most `most` series, unless the whole matrix is at hand, as after medoids.
     Silhouette silhouette(const Clusters& clusters, std::size_t most = usual_silhouette_sample,
                           const Progress& progress = {});
 
