@@ -93,8 +93,7 @@ struct Clusterer::State {
     }
 
     Clusters means_of(const Members& some, std::size_t k, Random& random, const Progress& progress) const {
-        return find_means(some, spread_out_seeds(some, k, random, part_of(progress, 0, 2)), how,
-                          part_of(progress, 1, 2));
+        return find_means(some, spread_out_seeds(some, k, random, part_of(progress, 0, 20)), how, progress);
     }
 
     Clusters around(const Medoids& medoids) const {

@@ -72,7 +72,8 @@ Clusters find_means(const Members& members, std::vector<Centre> centres, const C
                     const Progress& progress) {
     Averager averager(members);
     std::vector<Neighbour> nearest;
-    const auto step = [&](std::size_t index) { return part_of(progress, index, 2 * how.rounds + 1); };
+    // Few starts use all their rounds, so the end is always taken to be some steps away.
+    const auto step = [&](std::size_t index) { return part_of(progress, index, index + 20); };
     assign_to_all(members, centres, nearest, step(0));
     double cost = members.cost_of(nearest);
     std::size_t round = 0;
