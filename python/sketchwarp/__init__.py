@@ -1,13 +1,14 @@
 """Exact DTW search, Viola-Jones detection and their measures.
 
-A series is an array of shape (length,) or (length, dimensions). The scikit-learn classifier is in
-`sketchwarp.classifier`, which is not imported here because scikit-learn is optional and slow to load.
+A series is an array of shape (length,) or (length, dimensions). The scikit-learn estimators are in
+`sketchwarp.classifier` and `sketchwarp.cluster`, not imported here because scikit-learn is optional and slow to load.
 """
 
 import os
 
 from . import _native, peers
 from ._arguments import Note
+from ._average import average
 from ._data import Dataset, Sketch, generate
 from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
@@ -38,6 +39,7 @@ __all__ = [
     "UsageError",
     "WarpingPath",
     "adtw",
+    "average",
     "check",
     "detect",
     "dtw",

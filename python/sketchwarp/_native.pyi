@@ -162,3 +162,22 @@ def score_detections(
     /,
 ) -> ReportParts: ...
 def score_masks(truth: Image, result: Image, threshold: int | None, regions: bool, /) -> _Scores: ...
+def average(
+    data: Dataset, options: Options, weights: Floats, start: str, given: Dataset, length: int | None, rounds: int, /
+) -> Dataset: ...
+def find_clusters(
+    data: Dataset,
+    options: Options,
+    weights: Floats,
+    k: int,
+    method: str,
+    seed: int,
+    restarts: int,
+    rounds: int,
+    sample: int | None,
+    averaging_rounds: int,
+    tolerance: float,
+    start: Dataset | None,
+    /,
+) -> tuple[Dataset, Integers, tuple[Integers, Floats], float, int, int]: ...
+def nearest_centres(data: Dataset, centres: Dataset, options: Options, /) -> tuple[Integers, Floats]: ...
