@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/rescale.hpp"
+
 namespace sketchwarp::features {
 namespace {
 
@@ -13,18 +15,6 @@ template <class Function>
 void edit_each_channel(Track& track, const Function& edit) {
     const std::span<double> values = track.edit();
     for (std::size_t at = 0; at < values.size(); at += track.length()) edit(values.subspan(at, track.length()));
-}
-
-/// Half of the range, which unlike the range cannot overflow.
-double half_range(std::span<const double> values) {
-    const auto [low, high] = std::ranges::minmax(values);
-    return high / 2 - low / 2;
-}
-
-/// Brings values of at most that half range to between -1 and 1, where squaring them is safe.
-void shrink(std::span<double> values, double half) {
-    const double origin = values.front() / 2;
-    for (double& value : values) value = half > 0 ? (value / 2 - origin) / half : 0;
 }
 
 struct Moments {
@@ -150,16 +140,7 @@ bool runs_backwards(const Stroke& stroke) {
 
 }  // namespace
 
-void znorm(Track& track) {
-    edit_each_channel(track, [](std::span<double> values) {
-        shrink(values, half_range(values));
-        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-        for (double& value : values) value -= mean;
-        const double variance = std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / values.size();
-        if (variance == 0) return;
-        for (double& value : values) value /= std::sqrt(variance);
-    });
-}
+void znorm(Track& track) { edit_each_channel(track, z_normalise); }
 
 void derivative(Track& track) {
     edit_each_channel(track, [](std::span<double> values) {
