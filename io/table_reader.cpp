@@ -144,7 +144,7 @@ TableReader::TableReader(const std::filesystem::path& path)
 TableReader::TableReader(LineReader& lines) : TableReader(lines, {.separator = find_separator(lines)}) {}
 
 bool TableReader::next() {
-    while (const auto line = lines_.next()) {
+    for (rows_passed_over_ = 0; const auto line = lines_.next(); ++rows_passed_over_) {
         row_ = *line;
         cells_.clear();
         const auto first = std::ranges::find_if(

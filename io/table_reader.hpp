@@ -59,6 +59,8 @@ public:
 
     /// Moves to the next row that is not empty. At the end it calls `finish` and returns false.
     bool next();
+    /// By the last `next`, as empty or as comments.
+    std::size_t rows_passed_over() const { return rows_passed_over_; }
     /// Throws Error if the numbers read were ambiguous, as 1,234 is when no other shows that the comma marks decimals,
     /// and as 1.234 is beside 0,5.
     void finish() const;
@@ -125,6 +127,7 @@ private:
     Dialect dialect_;
     std::vector<std::string> header_;
 
+    std::size_t rows_passed_over_ = 0;
     std::string_view row_;
     /// Empty until the row is split.
     std::vector<std::string_view> cells_;

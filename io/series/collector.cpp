@@ -10,6 +10,7 @@
 #include "core/finite.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/pairing.hpp"
+#include "io/series/recordings/stream.hpp"
 #include "io/table_reader.hpp"
 #include "sketchwarp/labels.hpp"
 
@@ -60,6 +61,8 @@ Collector::Collector(Input& input, const ReadOptions& options, std::filesystem::
       name_(std::move(name)),
       name_as_label_(label_from_name(path_)) {}
 
+bool Collector::takes_times() const { return takes_recordings() && stream_->wants_times(); }
+
 void Collector::expect(std::size_t series) {
     constexpr std::size_t most_trusted = 1 << 16;
     expected_ = std::min({series / options_.shard.count + 1, options_.limit.value_or(series), most_trusted});
@@ -70,12 +73,13 @@ void Collector::add(Record& record) {
     match_earlier_series(record, dimensions);
     const bool is_drawing = record.kind == Dataset::Kind::sketches;
     const bool fits_bytes = is_drawing && all_between_zero_and(record.values, 255);
-    if (!fits_bytes && !all_finite(record.values)) settle_gaps(record, dimensions);
+    if (!fits_bytes && !takes_pieces() && !all_finite(record.values)) settle_gaps(record, dimensions);
     if (record.values.empty()) refuse(record, "has no points");
     if (record.values.size() % dimensions != 0) {
         refuse(record, fmt::format("has {} values, which are not whole points of {} dimensions", record.values.size(),
                                    dimensions));
     }
+    if (takes_recordings()) return pass_on(record, dimensions);
     input_.had_times |= record.has_times;
     if (!record.id.empty()) {
         input_.ids.resize(input_.series);
@@ -97,6 +101,14 @@ void Collector::add(Record& record) {
     ++count_;
 }
 
+void Collector::pass_on(Record& record, std::size_t dimensions) {
+    if (count_ == 0) stream_->open(input_, has_columns_);
+    record.times.resize(std::min(record.times.size(), record.values.size() / dimensions));
+    stream_->add(record);
+    points_ += record.values.size() / dimensions;
+    if (!record.continues) input_.series = ++count_;
+}
+
 void Collector::finish(std::string_view format) {
     if (count_ == 0) fail("{}: holds no series", name_);
     if (count_ > 1 && points_ == count_) note("every series was read as a single point");
@@ -116,6 +128,7 @@ void Collector::label_by_file_name(Record& record) {
 
 Positions Collector::name_channels(const std::vector<Channel>& channels) {
     const auto is_nameless = [](const Channel& channel) { return channel.name.empty(); };
+    has_columns_ = true;
     named_channels_ =
         !std::ranges::all_of(channels, is_nameless) && options_.dimensions.value_or(channels.size()) == channels.size();
     // Channels that the user named are in that order in every file, whatever their units.

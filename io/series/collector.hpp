@@ -9,12 +9,18 @@
 #include <vector>
 
 #include "sketchwarp/read.hpp"
+#include "sketchwarp/subsequences/recordings.hpp"
 
 namespace sketchwarp {
 
 inline constexpr std::size_t max_series = 1'000'000'000;
 /// In one series, over all its dimensions.
 inline constexpr std::size_t max_series_values = 200'000'000;
+
+/// For `find`, a row of so few values is one point, unless something says otherwise.
+inline constexpr std::size_t most_assumed_channels = 16;
+
+class RecordingStream;
 
 /// Of columns or of channels.
 using Positions = std::vector<std::size_t>;
@@ -35,6 +41,9 @@ struct Record {
     std::size_t line = 0;
     /// Of each point, if each has a line of its own. Like the times, they are needed only where there are gaps.
     std::vector<std::uint32_t> lines{};
+    /// For recordings: what the times are, and whether these points go on from those of the last record.
+    Times clock = Times::none;
+    bool continues = false;
 };
 
 /// Takes one file's records into an Input, and does all that is the same for every format: the limit, interleaved
@@ -42,6 +51,18 @@ struct Record {
 class Collector {
 public:
     Collector(Input& input, const ReadOptions& options, std::filesystem::path path, std::string name);
+
+    /// Makes it read for `find`: patterns, or with a stream recordings, which go there with their gaps.
+    void serve_find(RecordingStream* stream) {
+        serves_find_ = true;
+        stream_ = stream;
+    }
+    bool serves_find() const { return serves_find_; }
+    bool takes_recordings() const { return stream_ != nullptr; }
+    /// Whether a series may come in several records. To be filled, its gaps must be seen whole.
+    bool takes_pieces() const { return takes_recordings() && options_.missing == Missing::refuse; }
+    /// Whether the times of the points will be shown, so that their order is not all that matters.
+    bool takes_times() const;
 
     /// Whether the limit is reached, so that the reader should stop.
     bool full() const { return options_.limit == count_; }
@@ -77,6 +98,7 @@ public:
 private:
     std::size_t dimensions_of(const Record& record) const;
     void match_earlier_series(const Record& record, std::size_t dimensions);
+    void pass_on(Record& record, std::size_t dimensions);
     void settle_gaps(Record& record, std::size_t dimensions);
     const std::string& register_label(const std::string& written);
     [[noreturn]] void refuse(const Record& record, std::string_view cause, std::size_t point = 0) const;
@@ -91,6 +113,9 @@ private:
     std::size_t points_ = 0;
     std::size_t interpolated_ = 0;
     std::size_t shortened_ = 0;
+    RecordingStream* stream_ = nullptr;
+    bool serves_find_ = false;
+    bool has_columns_ = false;
     bool named_channels_ = false;
     bool has_untimed_drawings_ = false;
     bool drawings_fit_bytes_ = true;

@@ -3,7 +3,9 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "core/text.hpp"
 #include "io/csv_writer.hpp"
@@ -17,6 +19,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t max_header_bytes = 1 << 16;
+constexpr std::string_view truncated = "the file is truncated: it ends before the array that it describes";
 
 /// Fills `values` from as many elements, `stride` bytes apart.
 using Converter = void (*)(const char* bytes, std::size_t stride, std::span<double> values);
@@ -78,7 +81,9 @@ public:
     void read() {
         read_header();
         read_labels();
-        const bool channels_come_first = settle_axes();
+        const bool channels_come_first = is_one_series() ? settle_two_axes() : settle_axes();
+        if (collector_.takes_pieces() && label_column_ == LabelColumn::none && stream(channels_come_first)) return;
+        require_limits(max_series_values);
         const std::size_t series_values = dimensions_ * length_;
         // In column-major order each series is spread over the whole array.
         if (column_major_) take_elements(series_ * series_values);
@@ -99,20 +104,94 @@ public:
             set_label();
             collector_.add(record_);
         }
-        if (!collector_.full() && !file_.peek(1).empty()) refuse("has more data than its shape holds");
+        require_end();
     }
 
 private:
+    void require_end() {
+        if (!collector_.full() && !file_.peek(1).empty()) refuse("has more data than its shape holds");
+    }
+
+    /// Hands the series over in pieces. Returns false, having read nothing, if the file's order does not allow that.
+    bool stream(bool channels_come_first) {
+        // From one element to that of the next series, point or channel.
+        const std::size_t across = column_major_ ? series_ : 1;
+        const bool is_interleaved = dimensions_ == 1 || channels_come_first == column_major_;
+        const std::size_t series_step = column_major_ ? 1 : length_ * dimensions_;
+        const std::size_t point_step = across * (is_interleaved ? dimensions_ : 1);
+        const std::size_t channel_step = across * (is_interleaved ? 1 : length_);
+        const bool is_in_order = is_interleaved && across == 1;
+        if (!is_in_order && (point_step > most_assumed_channels || !open_for_seeking())) return false;
+
+        constexpr std::size_t values_a_piece = 1 << 15;
+        const std::size_t whole = collector_.options().dimensions.value_or(dimensions_);
+        const std::size_t points_a_piece = (values_a_piece / whole + 1) * std::max<std::size_t>(whole / dimensions_, 1);
+        record_.dimensions = dimensions_;
+        for (std::size_t series = 0; series < series_ && !collector_.full(); ++series) {
+            for (std::size_t point = 0; point < length_; point += points_a_piece) {
+                const std::size_t points = std::min(points_a_piece, length_ - point);
+                if (is_in_order) {
+                    take_values(points * dimensions_);
+                } else {
+                    gather_values(series * series_step + point * point_step, points, point_step, channel_step);
+                }
+                record_.continues = point > 0;
+                collector_.add(record_);
+            }
+        }
+        if (is_in_order) require_end();
+        return true;
+    }
+
+    /// Doubles are read straight into the record.
+    void take_values(std::size_t count) {
+        record_.values.resize(count);
+        if (type_.code != "f8" || big_endian_) {
+            take_elements(count);
+            return type_.convert(bytes_.data(), type_.size(), record_.values);
+        }
+        const std::size_t size = count * sizeof(double);
+        if (file_.read(reinterpret_cast<char*>(record_.values.data()), size) < size) refuse(truncated);
+    }
+
+    /// Only a plain file of just the array's size will do; a pipe or a gzipped file has no such size.
+    bool open_for_seeking() {
+        std::error_code no_size;
+        const std::uintmax_t size = std::filesystem::file_size(collector_.path(), no_size);
+        if (collector_.path() == "-" || size != data_offset_ + series_ * length_ * dimensions_ * type_.size())
+            return false;
+        seekable_.reset(std::fopen(collector_.path().c_str(), "rb"));
+        return seekable_ && std::fgetc(seekable_.get()) == static_cast<unsigned char>(npy_magic[0]);
+    }
+
+    void gather_values(std::size_t first, std::size_t points, std::size_t point_step, std::size_t channel_step) {
+        runs_.resize(points * dimensions_);
+        bytes_.resize(((points - 1) * point_step + 1) * type_.size());
+        for (std::size_t d = 0; d < dimensions_; ++d) {
+            const auto offset = static_cast<long>(data_offset_ + (first + d * channel_step) * type_.size());
+            if (std::fseek(seekable_.get(), offset, SEEK_SET) != 0 ||
+                std::fread(bytes_.data(), bytes_.size(), 1, seekable_.get()) != 1)
+                refuse(truncated);
+            order_bytes();
+            type_.convert(bytes_.data(), point_step * type_.size(), std::span(runs_).subspan(d * points, points));
+        }
+        interleave(runs_, dimensions_, record_);
+    }
+
     [[noreturn]] void refuse(std::string_view cause) const { fail("{}: {}", file_.name(), cause); }
 
     std::string_view take(std::size_t size) {
         file_.read(bytes_, size);
-        if (bytes_.size() < size) refuse("the file is truncated: it ends before the array that it describes");
+        if (bytes_.size() < size) refuse(truncated);
         return bytes_;
     }
 
     void take_elements(std::size_t count) {
         take(count * type_.size());
+        order_bytes();
+    }
+
+    void order_bytes() {
         if (!big_endian_) return;
         for (std::size_t i = 0; i < bytes_.size(); i += type_.size())
             std::reverse(&bytes_[i], &bytes_[i + type_.size()]);
@@ -126,6 +205,7 @@ private:
         std::memcpy(&size, size_field.data(), size_field.size());
         if (size > max_header_bytes)
             refuse(fmt::format("has a header longer than the limit of {} bytes", max_header_bytes));
+        data_offset_ = npy_magic.size() + 2 + size_field.size() + size;
         const std::string_view header = take(size);
         parse_type(value_of(header, "descr"));
         column_major_ = value_of(header, "fortran_order").starts_with("True");
@@ -166,10 +246,14 @@ private:
         dimensions_ = shape.size() == 3 ? shape[1] : 1;
         length_ = shape.back();
         if (std::ranges::count(shape, 0) > 0) refuse("the array is empty");
-        if (series_ > max_series || length_ > max_series_values / dimensions_) {
-            refuse(fmt::format("the shape {} is over the limit of {} series of {} values", excerpt(written), max_series,
-                               max_series_values));
-        }
+        shape_ = excerpt(written);
+        constexpr std::size_t most_streamed_values = std::size_t{1} << 60;
+        require_limits(collector_.takes_pieces() ? most_streamed_values / series_ : max_series_values);
+    }
+
+    void require_limits(std::size_t values) const {
+        if (series_ > max_series || length_ > values / dimensions_)
+            refuse(fmt::format("the shape {} is over the limit of {} series of {} values", shape_, max_series, values));
     }
 
     void read_labels() {
@@ -191,7 +275,26 @@ private:
         }
     }
 
-    /// Returns whether the channels come before the points.
+    /// For `find`, two axes may be the points and the channels of one series, as the rows and columns of a table are.
+    bool is_one_series() const {
+        const ReadOptions& options = collector_.options();
+        if (axes_ != 2 || !collector_.serves_find()) return false;
+        if (options.rows || options.axes) return options.rows != RowIs::series;
+        return length_ <= most_assumed_channels && series_ > length_ && !is_ours_ && !options.label_column &&
+               !options.dimensions;
+    }
+
+    /// These two return whether the channels come before the points.
+    bool settle_two_axes() {
+        const bool channels_come_first = collector_.options().axes == Axes::channels_points;
+        dimensions_ = std::exchange(series_, 1);
+        if (!channels_come_first) std::swap(dimensions_, length_);
+        label_column_ = LabelColumn::none;
+        collector_.note(fmt::format("read as one series of {} points with {} channel{}", length_, dimensions_,
+                                    dimensions_ == 1 ? "" : "s"));
+        return channels_come_first;
+    }
+
     bool settle_axes() {
         const std::optional<Axes> asked = collector_.options().axes;
         if (axes_ == 3 && !asked && !is_ours_ && dimensions_ > length_) {
@@ -225,6 +328,9 @@ private:
     bool big_endian_ = false;
     bool column_major_ = false;
     std::size_t axes_ = 0;
+    std::string shape_;
+    std::size_t data_offset_ = 0;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> seekable_{nullptr, std::fclose};
     /// Whether `convert` wrote it, so that its axes are known.
     bool is_ours_ = false;
     std::size_t series_ = 0;

@@ -109,6 +109,12 @@ bool keep_numbered_channels(Input& input, std::span<const std::string> numbers) 
     return true;
 }
 
+void choose_numbered_channels(Input& input, std::span<const std::string> numbers) {
+    if (numbers.empty() || keep_numbered_channels(input, numbers)) return;
+    fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
+         input.dataset.dimensions());
+}
+
 void drop_constant_channels(Input& input) { keep_channels(input, varying(input.channels)); }
 
 void pair_channels(Input& references, Input& queries, const Notes& notes) {

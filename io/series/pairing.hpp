@@ -33,6 +33,9 @@ void keep_channels(Input& input, std::span<const std::size_t> kept);
 /// For a format without names: keeps the dimensions with these numbers, from 1. False if one is no such number.
 bool keep_numbered_channels(Input& input, std::span<const std::string> numbers);
 
+/// The same if any are asked for. Throws Error if one is no such number.
+void choose_numbered_channels(Input& input, std::span<const std::string> numbers);
+
 /// Drops the channels that are constant within each series, unless all are.
 void drop_constant_channels(Input& input);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -177,6 +178,14 @@ std::optional<Moment> parse_moment(std::string_view text) { return MomentScanner
 
 bool is_time_cell(std::string_view cell) { return !parse_decimal(cell) && parse_moment(cell); }
 
+std::string date_text(double seconds) {
+    const auto whole = static_cast<std::time_t>(std::floor(seconds));
+    std::tm parts{};
+    std::array<char, 32> text{};
+    gmtime_r(&whole, &parts);
+    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", &parts)};
+}
+
 void TimeColumn::add(double time) {
     for (std::size_t order = 0; order < (has_several_ ? 3 : 1); ++order) {
         if (possible_[order]) readings_[order].push_back(time);
@@ -208,6 +217,13 @@ bool TimeColumn::is_ambiguous(bool for_spacing) const {
             return true;
     }
     return false;
+}
+
+bool TimeColumn::has_two_readings() const { return has_several_ && std::ranges::count(possible_, true) > 1; }
+
+std::optional<DateOrder> TimeColumn::order() const {
+    if (!has_several_) return std::nullopt;
+    return static_cast<DateOrder>(std::ranges::find(possible_, true) - possible_.begin());
 }
 
 std::vector<double> TimeColumn::take() && {

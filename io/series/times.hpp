@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,9 @@ std::optional<Moment> parse_moment(std::string_view text);
 /// Whether it is a date or a time of day, and not a number.
 bool is_time_cell(std::string_view cell);
 
+/// Seconds since 1970 as 2024-01-31 10:00:00.
+std::string date_text(double seconds);
+
 /// Gathers the times of one column. All its dates have their day, month and year in one order.
 class TimeColumn {
 public:
@@ -42,6 +46,10 @@ public:
     /// Whether its dates can be read in two ways that put them in different orders, or with `for_spacing`, in two ways
     /// that space them differently.
     bool is_ambiguous(bool for_spacing) const;
+    /// Whether they can be read in two ways at all.
+    bool has_two_readings() const;
+    /// The order that `take` goes by, if some date did not show its own.
+    std::optional<DateOrder> order() const;
     /// The times, in seconds if they were moments.
     std::vector<double> take() &&;
 

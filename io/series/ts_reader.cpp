@@ -133,7 +133,8 @@ private:
                 lines_.fail("{} is not a time; {}", excerpt(time), way_out);
             }
         }
-        if (column.is_ambiguous(options.missing == Missing::interpolate))
+        if (column.is_ambiguous(options.missing == Missing::interpolate) ||
+            (column.has_two_readings() && collector_.takes_times()))
             lines_.fail("the dates can be read in two ways; give --dates dmy, mdy or ymd");
         const std::vector<double> times = std::move(column).take();
         std::vector<std::uint32_t> order(times.size());
@@ -141,6 +142,9 @@ private:
         ClockKind kind = ClockKind::relative;
         if (is_time_cell(first_times_[0]))
             kind = parse_moment(first_times_[0])->has_date ? ClockKind::absolute : ClockKind::cyclic;
+        record_.clock = kind == ClockKind::relative ? Times::numbers
+                        : kind == ClockKind::cyclic ? Times::of_day
+                                                    : Times::dates;
         if (const auto restart = sort_by_time(order, times, kind))
             lines_.fail("the clock seems to start again at {}; {}", excerpt(first_times_[*restart]), way_out);
         const std::vector<double> values = std::exchange(record_.values, {});

@@ -57,7 +57,7 @@ std::vector<Column> ChannelChoice::take_values(std::vector<Column>& columns) {
         } else if (!column.fault.empty()) {
             fail("{}{}", column.fault,
                  is_fixed_ || columns.size() == 1 ? "" : "; --channels names the columns to read");
-        } else if (!is_fixed_ && std::ranges::all_of(column.values, is_gap)) {
+        } else if (!is_fixed_ && has_all_rows_ && std::ranges::all_of(column.values, is_gap)) {
             collector_.account_for(column.title, "left out, as empty");
         } else {
             channels.push_back(std::move(column));
@@ -72,7 +72,7 @@ void ChannelChoice::drop_constants(std::vector<Column>& channels, bool only_with
     const auto goes = [&](const Column& column) {
         return !series_.vary(column.values) && (!only_with_gaps || std::ranges::any_of(column.values, is_gap));
     };
-    if (is_fixed_ || std::ranges::all_of(channels, goes)) return;
+    if (is_fixed_ || !has_all_rows_ || std::ranges::all_of(channels, goes)) return;
     std::erase_if(channels, [&](const Column& column) {
         const bool is_dropped = goes(column);
         if (is_dropped) collector_.account_for(column.title, constant_column);

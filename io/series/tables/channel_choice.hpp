@@ -9,8 +9,12 @@ namespace sketchwarp {
 /// Chooses the channels of a table whose rows are points, and accounts for each column that it leaves out.
 class ChannelChoice {
 public:
-    ChannelChoice(const SeriesTable& table, const RowGroups& series, Collector& collector)
-        : table_(table), series_(series), collector_(collector), asked_(collector.options().channels) {}
+    ChannelChoice(const SeriesTable& table, const RowGroups& series, Collector& collector, bool has_all_rows)
+        : table_(table),
+          series_(series),
+          collector_(collector),
+          asked_(collector.options().channels),
+          has_all_rows_(has_all_rows) {}
 
     /// Moves out the columns of numbers: those that the user named, or x and y of a sketch, or else all.
     std::vector<Column> take_values(std::vector<Column>& columns);
@@ -30,6 +34,8 @@ private:
     const RowGroups& series_;
     Collector& collector_;
     const std::vector<std::string>& asked_;
+    /// If not, a column that is empty or constant so far may yet vary, and stays.
+    bool has_all_rows_;
     bool is_fixed_ = false;
     bool is_sketch_ = false;
 };

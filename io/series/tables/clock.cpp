@@ -109,7 +109,7 @@ private:
             best = clock;
             best_merit = merit;
         }
-        if (best->is_ambiguous) {
+        if (best->is_ambiguous || (best->has_two_readings && collector_.takes_times())) {
             fail("{}: the dates of {} can be read in two ways; give --dates dmy, mdy or ymd", table_.name, best->title);
         }
         const auto gap = std::ranges::find_if_not(best->values, [](double time) { return std::isfinite(time); });
@@ -150,11 +150,18 @@ private:
             return clock.values[next] < clock.values[row] &&
                    !(stroke && columns_.all[*stroke].values[next] > columns_.all[*stroke].values[row]);
         };
+        const auto is_put_back = [&](RowNumber row, RowNumber next) {
+            return collector_.takes_recordings() && ends_summer_time(clock, clock.values[row], clock.values[next]);
+        };
         const ClockKind kind = kind_of(clock);
         bool was_sorted = true;
         for (std::size_t group = 0; group < groups_.size(); ++group) {
             const std::span<RowNumber> rows = groups_[group];
-            const auto before_fall = std::ranges::adjacent_find(rows, falls);
+            auto before_fall = std::ranges::adjacent_find(rows, falls);
+            while (before_fall != rows.end() && is_put_back(before_fall[0], before_fall[1])) {
+                collector_.note(summer_time_note(columns_.lines[before_fall[1]]));
+                before_fall = std::adjacent_find(before_fall + 1, rows.end(), falls);
+            }
             if (before_fall == rows.end()) continue;
             was_sorted = false;
             if (!is_sure) {

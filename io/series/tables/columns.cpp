@@ -45,6 +45,8 @@ public:
             column_.holds = Column::Holds::text;
         if (column_.holds != Column::Holds::dates && column_.holds != Column::Holds::times_of_day) return;
         column_.is_ambiguous = times_.is_ambiguous(options.missing == Missing::interpolate);
+        column_.has_two_readings = times_.has_two_readings();
+        column_.date_order = times_.order();
         column_.values = std::move(times_).take();
     }
 
@@ -79,7 +81,8 @@ Column::Holds what_it_holds(const SeriesTable& table, const Layout& layout, std:
 
 }  // namespace
 
-LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options) {
+LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options,
+                         std::size_t enough_rows) {
     LoadedTable columns;
     columns.all.reserve(table.columns.size());
     std::vector<ColumnLoader> loaders;
@@ -93,12 +96,13 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
             role != ColumnRole::label || layout.ids.empty() || std::ranges::count(layout.ids, i) > 0;
         loaders.emplace_back(table, columns.all.emplace_back(Column{table.columns[i], table.title(i), role, holds}),
                              fills_down, options);
+        columns.all.back().sources = {i};
         cells.push_back({holds == Column::Holds::keys                                    ? as_text
                          : holds == Column::Holds::numbers && role != ColumnRole::unused ? as_number
                                                                                          : as_time});
         if (role == ColumnRole::value && is_number_cell(table.first_row[i])) needed_width = i + 1;
     }
-    while (table.next()) {
+    while (columns.lines.size() < enough_rows && table.next()) {
         const std::size_t line = table.line();
         if (line >= max_table_lines) table.fail_at(line, "the table is over the limit of {} lines", max_table_lines);
         const std::size_t width = table.read_columns(cells);
@@ -106,6 +110,10 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
             table.fail_at(line, "the row is a total, not a point; remove it");
         if (width < needed_width)
             table.fail_at(line, "the row stops before its last coordinate, in column {}", needed_width);
+        for (std::size_t above = layout.empty_rows_are_gaps ? table.empty_rows_above() : 0; above > 0; --above) {
+            for (ColumnLoader& loader : loaders) loader.add({.number = NAN});
+            columns.lines.push_back(line - above);
+        }
         for (std::size_t i = 0; i < cells.size(); ++i) loaders[i].add(cells[i]);
         columns.lines.push_back(line);
     }

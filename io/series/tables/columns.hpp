@@ -1,4 +1,5 @@
 // A table whose rows are points is loaded whole, as only all its rows can tell their order, and which columns vary.
+// Only a long recording is loaded a block at a time.
 #pragma once
 
 #include <cmath>
@@ -31,6 +32,15 @@ struct Column {
     std::string fault{};
     /// Whether its dates can be read in two ways that matter.
     bool is_ambiguous = false;
+    /// Whether they can be read in two ways at all, and the way that was taken.
+    bool has_two_readings = false;
+    std::optional<DateOrder> date_order{};
+    /// Whether its numbers were made seconds since 1970, from a year and what follows it.
+    bool is_joined_date = false;
+    /// The table's columns that it was made of.
+    Positions sources{};
+
+    const std::string& key_at(std::size_t row) const { return texts.names()[static_cast<std::size_t>(values[row])]; }
 };
 
 struct LoadedTable {
@@ -39,7 +49,9 @@ struct LoadedTable {
     std::vector<std::uint32_t> lines;
 };
 
-LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options);
+/// Stops once it has `enough_rows`, and can then be called again for more.
+LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options,
+                         std::size_t enough_rows = SIZE_MAX);
 
 /// The rows of a table in groups, such as its series.
 class RowGroups {

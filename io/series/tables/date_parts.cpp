@@ -42,9 +42,13 @@ void add_up(std::span<Column* const> parts) {
     }
     for (const Column* part : parts.subspan(1)) {
         const double part_unit = has_month && part == parts[1] ? 0 : unit_of(*part);
-        for (std::size_t row = 0; row < sum.values.size(); ++row) sum.values[row] += part_unit * part->values[row];
+        const double first = has_month && part_unit == seconds_per_day ? 1 : 0;
+        for (std::size_t row = 0; row < sum.values.size(); ++row)
+            sum.values[row] += part_unit * (part->values[row] - first);
         sum.title += " with " + part->title;
+        sum.sources.push_back(part->sources[0]);
     }
+    sum.is_joined_date = has_month;
 }
 
 bool holds_dates(const Column* column) { return column->holds == Column::Holds::dates; }
@@ -85,6 +89,16 @@ std::vector<Column*> join_date_parts(std::vector<Column*>& clocks) {
     if (sum.size() > 1) add_up(sum);
     if (!sum.empty()) clocks.insert(clocks.begin(), sum[0]);
     return spare;
+}
+
+bool ends_summer_time(const Column& clock, double before, double after) {
+    constexpr double hour = 3600;
+    return (holds_dates(&clock) || clock.is_joined_date) && std::floor(before / hour) == std::floor(after / hour) &&
+           before - after >= hour / 2 && std::fmod(after, seconds_per_day) < 4 * hour;
+}
+
+std::string summer_time_note(std::size_t line) {
+    return fmt::format("the clock goes back at line {}, as at the end of summer time; the rows keep their order", line);
 }
 
 bool wraps(const Column& column) {

@@ -14,4 +14,9 @@ std::vector<Column*> join_date_parts(std::vector<Column*>& clocks);
 /// Whether it is a part of a date that comes round again.
 bool wraps(const Column& column);
 
+/// Whether a clock that falls from `before` to `after` is only put back an hour, at night.
+bool ends_summer_time(const Column& clock, double before, double after);
+/// What the user is told of that.
+std::string summer_time_note(std::size_t line);
+
 }  // namespace sketchwarp

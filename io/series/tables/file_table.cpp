@@ -24,8 +24,10 @@ public:
     }
 
     bool next() override {
+        empty_rows_above_ = 0;
         while (reader_.next()) {
             if (line() < first_line_) continue;
+            if (line() > first_line_) empty_rows_above_ += reader_.rows_passed_over();
             const std::string_view start = reader_.start_of_row();
             if (start.empty() ? columns.size() == 1 || reader_.cells().size() > 1
                               : start[0] != '#' || !is_comment_row(reader_))
@@ -58,6 +60,7 @@ public:
         return true;
     }
 
+    std::size_t empty_rows_above() const override { return empty_rows_above_; }
     bool lacks_line_end() const override { return lines_.lacks_line_end(); }
 
     void finish() const { reader_.finish(); }
@@ -67,6 +70,7 @@ private:
     TableReader reader_;
     std::size_t first_line_ = 0;
     std::size_t padding_ = 0;
+    std::size_t empty_rows_above_ = 0;
 };
 
 }  // namespace

@@ -1,22 +1,13 @@
 #include "io/series/tables/frame.hpp"
 
-#include <array>
 #include <cmath>
-#include <ctime>
 
 #include "core/text.hpp"
 #include "io/series/tables/table.hpp"
+#include "io/series/times.hpp"
 
 namespace sketchwarp {
 namespace {
-
-std::string date_text(double seconds) {
-    const auto whole = static_cast<std::time_t>(std::floor(seconds));
-    std::tm parts{};
-    std::array<char, 32> text{};
-    gmtime_r(&whole, &parts);
-    return {text.data(), std::strftime(text.data(), text.size(), whole % 86'400 == 0 ? "%F" : "%F %T", &parts)};
-}
 
 /// The cell as a file would have it. `buffer` may hold the result.
 std::string_view text_at(const FrameColumn& column, std::size_t row, std::string& buffer) {
@@ -24,7 +15,9 @@ std::string_view text_at(const FrameColumn& column, std::size_t row, std::string
     if (column.reals.empty()) return buffer = std::to_string(column.integers[row]);
     const double value = column.reals[row];
     if (std::isnan(value)) return "";
-    return buffer = column.holds_dates ? date_text(value) : fmt::format("{}", value);
+    if (!column.holds_dates) return buffer = fmt::format("{}", value);
+    buffer = date_text(value);
+    return std::string_view(buffer).substr(0, buffer.rfind(" 00:00:00"));
 }
 
 class FrameTable final : public SeriesTable {
@@ -33,6 +26,7 @@ public:
         name = frame.name;
         index_levels = frame.index_levels;
         may_be_sketch = !frame.is_like_array;
+        is_in_memory = true;
         has_one_row = frame.rows == 1;
         for (const FrameColumn& column : frame.columns) {
             columns.push_back(column.name);

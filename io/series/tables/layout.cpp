@@ -35,9 +35,11 @@ public:
             table_.has_header && 2 * std::ranges::count_if(numeric, is_numbered) > std::ssize(numeric);
         if (layout_.is_numbered && layout_.ids.empty() && !has(ColumnRole::clock) && options_.channel_columns.empty())
             std::ranges::replace(layout_.roles, ColumnRole::channel, ColumnRole::value);
-        if (!has(ColumnRole::label)) find_text_label();
-        layout_.row = options_.rows ? *options_.rows : is_point() ? RowIs::point : RowIs::series;
+        const bool is_narrow = is_narrow_for_find();
+        if (!has(ColumnRole::label) && !(is_narrow && collector_.takes_recordings())) find_text_label();
+        layout_.row = options_.rows ? *options_.rows : is_narrow || is_point() ? RowIs::point : RowIs::series;
         if (!has(ColumnRole::label)) place_label();
+        if (collector_.takes_recordings() && layout_.row == RowIs::point) suit_recordings();
         return std::move(layout_);
     }
 
@@ -181,6 +183,20 @@ private:
             if (!label_place()) collector_.note("the last column is text, so it is read as the labels");
             layout_.roles[columns.back()] = ColumnRole::label;
         }
+    }
+
+    /// A few values are too short for a recording or a pattern, unless the header or an option makes them a series.
+    bool is_narrow_for_find() const {
+        return collector_.serves_find() && options_.rows != RowIs::series && !table_.has_one_row &&
+               values().size() <= most_assumed_channels && !options_.dimensions &&
+               (table_.has_header ? !layout_.is_numbered : !label_place());
+    }
+
+    /// The labels of a recording say what happens in it, and do not end it.
+    void suit_recordings() {
+        for (const std::size_t column : layout_.with(ColumnRole::label))
+            layout_.roles[column] = std::ranges::count(layout_.ids, column) > 0 ? ColumnRole::id : ColumnRole::unused;
+        layout_.empty_rows_are_gaps = layout_.ids.empty() && !has(ColumnRole::clock) && !has(ColumnRole::channel);
     }
 
     bool is_point() const {

@@ -24,6 +24,8 @@ struct Layout {
     bool is_numbered = false;
     /// Whether the user named the clock, so that it is not in doubt.
     bool clock_is_given = false;
+    /// In a recording with neither a clock nor ids, nothing else would show that a point is missing.
+    bool empty_rows_are_gaps = false;
 };
 
 /// Where the names that the user gave are among `names`; at `names.size()` if nowhere. A name may be given without its

@@ -4,6 +4,7 @@
 #include "core/finite.hpp"
 #include "io/series/tables/channel_choice.hpp"
 #include "io/series/tables/clock.hpp"
+#include "io/series/tables/further_rows.hpp"
 #include "io/series/tables/melted.hpp"
 
 namespace sketchwarp {
@@ -25,6 +26,19 @@ bool only_counts(const Column& clock, std::span<const RowNumber> rows) {
     return std::ranges::all_of(rows, [&](RowNumber row) { return clock.values[row] == expected++; });
 }
 
+Times times_in(const Column& clock) {
+    if (clock.holds == Column::Holds::dates || clock.is_joined_date) return Times::dates;
+    return clock.holds == Column::Holds::times_of_day ? Times::of_day : Times::numbers;
+}
+
+/// How many rows are loaded at first. The channels of a melted table, and interleaved coordinates, need them all.
+std::size_t rows_to_hold(const SeriesTable& table, const Layout& layout, const Collector& collector) {
+    const bool is_interleaved = table.columns.size() < collector.options().dimensions;
+    const bool streams =
+        collector.takes_pieces() && !table.is_in_memory && !layout.first_with(ColumnRole::channel) && !is_interleaved;
+    return streams ? rows_held_whole : SIZE_MAX;
+}
+
 class PointRowReader {
 public:
     PointRowReader(SeriesTable& table, const Layout& layout, Collector& collector)
@@ -32,7 +46,8 @@ public:
           layout_(layout),
           collector_(collector),
           options_(collector.options()),
-          columns_(load_columns(table, layout, options_)) {}
+          columns_(load_columns(table, layout, options_, rows_to_hold(table, layout, collector))),
+          has_all_rows_(columns_.lines.size() < rows_to_hold(table, layout, collector)) {}
 
     void read() {
         account_for_keys(table_, layout_, collector_);
@@ -41,11 +56,12 @@ public:
         const Column* names = with(ColumnRole::channel);
         if (names != nullptr && !points.series.vary(names->values)) names = nullptr;
         name_series(points.series);
-        ChannelChoice choice(table_, points.series, collector_);
+        ChannelChoice choice(table_, points.series, collector_, has_all_rows_);
         keys.push_back(names);
         std::optional<RowGroups> tracks;
         if (names != nullptr) tracks.emplace(columns_.lines.size(), keys);
         points.clock = order_by_time(columns_, tracks ? *tracks : points.series, table_, layout_, collector_);
+        if (!has_all_rows_) require_order(points.series);
         if (!tracks && !points.clock && !options_.rows) require_together(points.series);
         points.channels = choice.take_values(columns_.all);
         points.lines = std::move(columns_.lines);
@@ -57,7 +73,10 @@ public:
         channels_are_chosen_ = choice.is_fixed();
         if (choice.is_sketch()) record_.kind = Dataset::Kind::sketches;
         check_shape(points);
-        hand_over(points);
+        const Positions order = name_channels(points);
+        hand_over(points, order);
+        if (has_all_rows_ || collector_.count() < points.series.size()) return;
+        read_further_rows(table_, layout_, first_rows(points, order), record_, collector_);
     }
 
 private:
@@ -80,29 +99,25 @@ private:
         return {&runs_};
     }
 
-    static const std::string& key_at(const Column& column, RowNumber row) {
-        return column.texts.names()[static_cast<std::size_t>(column.values[row])];
-    }
-
     /// A series goes by the first id that is enough to tell it from the others, or else by all of them.
     void name_series(const RowGroups& series) {
         Positions ids = layout_.ids;
         const auto enough = std::ranges::find(ids, series.size(),
                                               [&](std::size_t id) { return columns_.all[id].texts.names().size(); });
-        if (enough != ids.end()) ids = {*enough};
+        if (enough != ids.end() && has_all_rows_) ids = {*enough};
         const Column* label = with(ColumnRole::label);
         for (std::size_t i = 0; i < series.size(); ++i) {
             auto& [id, known] = ids_and_labels_.emplace_back();
             for (const std::size_t column : ids)
-                (id += column == ids[0] ? "" : "/") += key_at(columns_.all[column], series[i][0]);
+                (id += column == ids[0] ? "" : "/") += columns_.all[column].key_at(series[i][0]);
             if (label != nullptr) known = label_of(series[i], *label, id);
         }
     }
 
     std::string label_of(std::span<const RowNumber> rows, const Column& labels, const std::string& id) const {
-        const std::string* known = &key_at(labels, rows[0]);
+        const std::string* known = &labels.key_at(rows[0]);
         for (const RowNumber row : rows) {
-            const std::string& here = key_at(labels, row);
+            const std::string& here = labels.key_at(row);
             if (known->empty()) known = &here;
             if (&here == known || here.empty()) continue;
             table_.fail_at(columns_.lines[row],
@@ -125,6 +140,15 @@ private:
         }
     }
 
+    void require_order(const RowGroups& series) const {
+        RowNumber expected = 0;
+        for (std::size_t i = 0; i < series.size(); ++i) {
+            for (const RowNumber row : series[i]) {
+                if (row != expected++) refuse_disorder(table_, columns_.lines[row]);
+            }
+        }
+    }
+
     /// Many series of one point, or more numbered channels than points, suggest that a row is something else.
     void check_shape(const Points& points) const {
         std::size_t longest = 0;
@@ -139,17 +163,21 @@ private:
         }
     }
 
-    void hand_over(const Points& points) {
+    Positions name_channels(const Points& points) {
         std::vector<Channel> channels;
         for (const Column& column : points.channels) {
             const bool is_needed = channels_are_chosen_ || !table_.has_header || points.series.vary(column.values);
             channels.push_back({table_.has_header ? column.name : "", is_needed});
             if (!table_.has_header && table_.columns.size() > 1) collector_.account_for(column.title, "channels");
         }
-        const Positions order = collector_.name_channels(channels);
+        return collector_.name_channels(channels);
+    }
+
+    void hand_over(const Points& points, const Positions& order) {
         const Column* strokes = record_.kind == Dataset::Kind::sketches ? with(ColumnRole::stroke) : nullptr;
         if (strokes != nullptr && !strokes->fault.empty()) throw Error(strokes->fault);
         record_.dimensions = order.size();
+        if (points.clock) record_.clock = times_in(*points.clock);
         for (std::size_t i = 0; i < points.series.size() && !collector_.full(); ++i) {
             const std::span<const RowNumber> rows = points.series[i];
             std::tie(record_.id, record_.label) = ids_and_labels_[i];
@@ -162,7 +190,8 @@ private:
             record_.line = points.lines[rows[0]];
             record_.lines.clear();
             record_.times.clear();
-            for (const RowNumber row : rows.first(all_finite(record_.values) ? 0 : rows.size())) {
+            for (const RowNumber row : rows.first(
+                     !(points.clock && collector_.takes_times()) && all_finite(record_.values) ? 0 : rows.size())) {
                 record_.lines.push_back(points.lines[row]);
                 if (points.clock) record_.times.push_back(points.clock->values[row]);
             }
@@ -172,11 +201,24 @@ private:
         }
     }
 
+    FirstRows first_rows(const Points& points, const Positions& order) const {
+        FirstRows first;
+        for (const std::size_t channel : order) first.channels.push_back(points.channels[channel].sources[0]);
+        for (const auto& [id, label] : ids_and_labels_) first.ids.insert(id);
+        for (const std::size_t id : layout_.ids) first.keys.push_back(columns_.all[id].key_at(points.lines.size() - 1));
+        if (!points.clock) return first;
+        first.clock = points.clock->sources;
+        first.dates = points.clock->date_order;
+        first.time = points.clock->values.back();
+        return first;
+    }
+
     SeriesTable& table_;
     const Layout& layout_;
     Collector& collector_;
     const ReadOptions& options_;
     LoadedTable columns_;
+    bool has_all_rows_;
     /// A number for each run of rows with one label.
     Column runs_;
     std::vector<std::pair<std::string, std::string>> ids_and_labels_;

@@ -35,6 +35,8 @@ public:
     virtual std::size_t read_cells(std::vector<TableCell>& cells) = 0;
     /// A quicker way through a row of numbers with its label, if any, at one end. It may decline.
     virtual bool read_plain_row(LabelColumn /*label*/, Record& /*record*/) { return false; }
+    /// How many rows with nothing in them came between the row before and this one.
+    virtual std::size_t empty_rows_above() const { return 0; }
     /// Whether the file stopped within the current row.
     virtual bool lacks_line_end() const { return false; }
 
@@ -60,6 +62,7 @@ public:
     std::vector<std::string> first_row;
     std::vector<std::string> second_row;
     bool has_one_row = false;
+    bool is_in_memory = false;
     /// How many of the first columns are the levels of a frame's index.
     std::size_t index_levels = 0;
     /// Whether x and y make it a sketch, and come first among the channels.

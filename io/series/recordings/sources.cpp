@@ -1,0 +1,176 @@
+#include "io/series/recordings/sources.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "core/finite.hpp"
+#include "io/series/pairing.hpp"
+#include "io/series/readers.hpp"
+#include "io/series/recordings/stream.hpp"
+#include "io/series/times.hpp"
+
+namespace sketchwarp {
+namespace {
+
+/// The files or the frames of a source, to be read one after another.
+class SourceParts {
+public:
+    SourceParts(const DataSource& source, const ReadOptions& options)
+        : frames_(std::get_if<std::vector<Frame>>(&source)), options_(options) {
+        check_options(options);
+        if (frames_ != nullptr) {
+            name_ = frames_->at(0).name;
+            return;
+        }
+        const auto& path = std::get<std::filesystem::path>(source);
+        std::error_code ignored;  // Opening the file reports the cause.
+        is_folder_ = path != "-" && std::filesystem::is_directory(path, ignored);
+        files_ = is_folder_ ? data_files(path, options.notes) : std::vector{path};
+        name_ = path == "-" ? "standard input" : path.string();
+    }
+
+    std::size_t size() const { return frames_ != nullptr ? frames_->size() : files_.size(); }
+    const std::string& name() const { return name_; }
+    std::string name(std::size_t part) const {
+        return frames_ != nullptr ? (*frames_)[part].name : is_folder_ ? files_[part].string() : name_;
+    }
+
+    /// Returns the id of the part's series, if it is a file in a folder and has only one.
+    std::string read(std::size_t part, Input& input, RecordingStream* stream) const {
+        Collector collector(input, options_, frames_ != nullptr ? "-" : files_[part], name(part));
+        collector.serve_find(stream);
+        if (frames_ != nullptr) {
+            read_frame((*frames_)[part], collector);
+            collector.finish("frame");
+            return {};
+        }
+        InputFile file(files_[part]);
+        if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
+        if (const auto format = binary_format(file, files_[part])) {
+            format->read_into(collector, file);
+        } else {
+            refuse_containers(file);
+            LineReader lines(file);
+            text_format(lines, data_extension(files_[part])).read_into(collector, lines);
+        }
+        return is_folder_ && collector.count() == 1 ? files_[part].filename().string() : "";
+    }
+
+private:
+    const std::vector<Frame>* frames_;
+    const ReadOptions& options_;
+    std::vector<std::filesystem::path> files_;
+    bool is_folder_ = false;
+    std::string name_;
+};
+
+/// Each file is an input of its own, as the channels cannot be narrowed once a piece has gone.
+void stream_source(const DataSource& source, RecordingStream& stream, const ReadOptions& options) {
+    const SourceParts parts(source, options);
+    Input all;
+    all.name = parts.name();
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        Input input;
+        input.name = parts.name(part);
+        const std::string id = parts.read(part, input, &stream);
+        stream.close();
+        if (stream.recordings.back().id.empty()) stream.recordings.back().id = id;
+        for (auto& [use, titles] : input.other_columns) all.other_columns[use].merge(titles);
+        all.formats.merge(input.formats);
+    }
+    all.series = stream.recordings.size();
+    all.channels = stream.model().channels;
+    note_columns(all, options.notes);
+}
+
+}  // namespace
+
+Input read_pattern_source(const DataSource& source, const ReadOptions& options) {
+    const SourceParts parts(source, options);
+    Input input;
+    input.name = parts.name();
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const std::string id = parts.read(part, input, nullptr);
+        if (id.empty()) continue;
+        input.ids.resize(input.series);
+        if (input.ids.back().empty()) input.ids.back() = id;
+    }
+    if (!input.formats.contains("table") && !input.formats.contains("frame"))
+        choose_numbered_channels(input, options.channels);
+    note_columns(input, options.notes);
+    return input;
+}
+
+std::vector<Recording> read_recording_source(const DataSource& source, Input& patterns, const PieceSink& sink,
+                                             const ReadOptions& options) {
+    RecordingStream stream(&patterns, sink, options);
+    stream_source(source, stream, options);
+    return std::move(stream.recordings);
+}
+
+Input read_patterns(const std::filesystem::path& path, const ReadOptions& options) {
+    return read_pattern_source(path, options);
+}
+
+std::vector<Recording> read_recordings(const std::filesystem::path& path, Input& patterns, const PieceSink& sink,
+                                       const ReadOptions& options) {
+    return read_recording_source(path, patterns, sink, options);
+}
+
+std::string time_text(double time, Times times) {
+    if (times == Times::none || std::isnan(time)) return {};
+    if (times == Times::numbers)
+        return time == std::floor(time) ? fmt::format("{:.0f}", time) : fmt::format("{}", time);
+    // A double holds a date to a quarter of a microsecond.
+    const double microseconds = std::round(time * 1e6);
+    const double seconds = std::floor(microseconds / 1e6);
+    std::string fraction = fmt::format(".{:06.0f}", microseconds - seconds * 1e6);
+    fraction.erase(fraction.find_last_not_of(".0") + 1);
+    const std::string date = date_text(seconds);
+    return date.substr(times == Times::dates ? 0 : date.find(' ') + 1) + fraction;
+}
+
+Input read_stretches(const std::filesystem::path& path, std::size_t series, std::span<const Stretch> stretches,
+                     const ReadOptions& options) {
+    std::uint64_t needed = 0;
+    for (const auto [start, end] : stretches) {
+        if (start >= end) fail<UsageError>("the stretch {}:{} has no points; its end is one past the last", start, end);
+        needed = std::max(needed, end);
+    }
+    struct Enough {};
+    std::vector<std::vector<double>> cuts(stretches.size());
+    PieceSink cut;
+    RecordingStream stream(nullptr, cut, options);
+    cut = [&](const Piece& piece) {
+        if (piece.series != series) return;
+        const std::size_t dimensions = stream.model().dataset.dimensions();
+        const std::uint64_t end = piece.start + piece.values.size() / dimensions;
+        const auto at = [&](std::uint64_t point) {
+            return piece.values.data() + (std::clamp(point, piece.start, end) - piece.start) * dimensions;
+        };
+        for (std::size_t i = 0; i < cuts.size(); ++i)
+            cuts[i].insert(cuts[i].end(), at(stretches[i].start), at(stretches[i].end));
+        if (end >= needed) throw Enough();
+    };
+    try {
+        stream_source(path, stream, options);
+    } catch (const Enough&) {
+        Input patterns = stream.model();
+        patterns.dataset = Dataset(patterns.dataset.dimensions(), patterns.dataset.kind());
+        for (const std::vector<double>& values : cuts) {
+            const auto [start, end] = stretches[patterns.series++];
+            if (!all_finite(values)) fail("{}: the stretch {}:{} holds a gap", patterns.name, start, end);
+            patterns.dataset.add(values);
+        }
+        return patterns;
+    }
+    if (series >= stream.recordings.size()) {
+        fail<UsageError>("{} has no series {}: its indices run from 0 to {}", path.string(), series,
+                         stream.recordings.size() - 1);
+    }
+    fail<UsageError>("series {} of {} has {} points, so no stretch ends at {}", series, path.string(),
+                     stream.recordings[series].points, needed);
+}
+
+}  // namespace sketchwarp
