@@ -56,4 +56,28 @@ const char* read_number(const char* next, const char* end, char decimal_mark, do
     }
 }
 
+[[gnu::flatten]] PlainRows append_plain_rows(std::string_view text, char separator, char decimal_mark,
+                                             std::span<std::vector<double>* const> columns, std::size_t most_rows) {
+    const std::size_t before = columns[0]->size();
+    // Every number then stops before the end, at a line end if not sooner.
+    const char* const end = text.data() + (text.rfind('\n') + 1);
+    const auto read_row = [&](const char* next) -> const char* {
+        for (std::vector<double>* const& column : columns) {
+            double number = 0;
+            next = read_number(next, end, decimal_mark, number);
+            if (next == nullptr) return nullptr;
+            const bool is_last = &column == &columns.back();
+            if (is_last && *next == '\r') ++next;
+            if (*next++ != (is_last ? '\n' : separator)) return nullptr;
+            column->push_back(number);
+        }
+        return next;
+    };
+    PlainRows read;
+    for (const char* next = text.data(); read.rows < most_rows && (next = read_row(next)) != nullptr; ++read.rows)
+        read.bytes = next - text.data();
+    for (std::vector<double>* column : columns) column->resize(before + read.rows);
+    return read;
+}
+
 }  // namespace sketchwarp

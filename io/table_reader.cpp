@@ -233,7 +233,7 @@ std::optional<double> TableReader::parse_number(std::string_view cell) {
 
 char TableReader::plain_mark() const {
     if (unusual_.is_decimal && dialect_.separator != ',') return unusual_.letter;
-    return usual_.was_seen() ? usual_.letter : '\n';
+    return usual_.was_seen() ? usual_.letter : '0';
 }
 
 void TableReader::set_cell(TableCell& cell, std::string_view text) {
@@ -279,6 +279,13 @@ bool TableReader::plain_numbers(std::vector<double>& numbers, std::string_view* 
     }
     numbers.clear();
     return append_plain_numbers(rest, dialect_.separator, plain_mark(), numbers);
+}
+
+std::size_t TableReader::plain_rows(std::span<std::vector<double>* const> columns, std::size_t most_rows) {
+    const auto [rows, bytes] =
+        append_plain_rows(lines_.buffered(), dialect_.separator, plain_mark(), columns, most_rows);
+    lines_.skip(bytes, rows);
+    return rows;
 }
 
 std::string_view TableReader::last_text() const {

@@ -86,6 +86,9 @@ public:
     bool plain_numbers(std::vector<double>& numbers, std::string_view* first = nullptr);
     /// The last cell of such a row, as it is written.
     std::string_view last_text() const;
+    /// The fast way through the next rows, while each is a plain number for each column and is in memory. Returns how
+    /// many it took, which are successive lines. There is then no current row.
+    std::size_t plain_rows(std::span<std::vector<double>* const> columns, std::size_t most_rows);
 
     /// Moves past any title to the first row with one of these names, which becomes the header; false if there is none.
     /// Here and below, names match by their `name_key`.
@@ -116,7 +119,7 @@ private:
     bool is_separator(char letter) const {
         return letter == dialect_.separator || (letter == '\t' && dialect_.separator == ' ');
     }
-    /// The decimal mark of numbers that need no closer look. Until one is seen, it is a byte that no row holds.
+    /// The decimal mark of numbers that need no closer look. Until one is seen, it is a digit, which marks nothing.
     char plain_mark() const;
     void split_plain();
     void split_quoted();

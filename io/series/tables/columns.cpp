@@ -40,6 +40,9 @@ public:
         }
     }
 
+    /// Whether numbers may be appended to the column without going through `add`.
+    bool takes_plain_numbers() const { return column_.holds == Column::Holds::numbers && has_numbers_; }
+
     void finish(const ReadOptions& options) && {
         if (column_.holds == Column::Holds::numbers && !column_.fault.empty() && !has_numbers_)
             column_.holds = Column::Holds::text;
@@ -87,6 +90,7 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
     columns.all.reserve(table.columns.size());
     std::vector<ColumnLoader> loaders;
     std::vector<TableCell> cells;
+    std::vector<std::vector<double>*> values;
     std::size_t needed_width = 0;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         using enum TableCell::Wanted;
@@ -97,6 +101,7 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
         loaders.emplace_back(table, columns.all.emplace_back(Column{table.columns[i], table.title(i), role, holds}),
                              fills_down, options);
         columns.all.back().sources = {i};
+        values.push_back(&columns.all.back().values);
         cells.push_back({holds == Column::Holds::keys                                    ? as_text
                          : holds == Column::Holds::numbers && role != ColumnRole::unused ? as_number
                                                                                          : as_time});
@@ -116,6 +121,15 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
         }
         for (std::size_t i = 0; i < cells.size(); ++i) loaders[i].add(cells[i]);
         columns.lines.push_back(line);
+        // A table that is not plain should lose little time in trying.
+        constexpr std::size_t rows_between_tries = 32;
+        if (columns.lines.size() % rows_between_tries != 0 || columns.lines.size() >= enough_rows ||
+            !std::ranges::all_of(loaders, &ColumnLoader::takes_plain_numbers))
+            continue;
+        const std::size_t rows =
+            table.read_plain_rows(values, std::min(enough_rows - columns.lines.size(), max_table_lines - line - 1));
+        columns.lines.resize(columns.lines.size() + rows);
+        std::iota(columns.lines.end() - rows, columns.lines.end(), line + 1);
     }
     for (ColumnLoader& loader : loaders) std::move(loader).finish(options);
     return columns;

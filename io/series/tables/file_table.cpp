@@ -27,7 +27,7 @@ public:
         empty_rows_above_ = 0;
         while (reader_.next()) {
             if (line() < first_line_) continue;
-            if (line() > first_line_) empty_rows_above_ += reader_.rows_passed_over();
+            empty_rows_above_ += reader_.rows_passed_over();
             const std::string_view start = reader_.start_of_row();
             if (start.empty() ? columns.size() == 1 || reader_.cells().size() > 1
                               : start[0] != '#' || !is_comment_row(reader_))
@@ -58,6 +58,10 @@ public:
         }
         record.label = with_decimal_point(cell);
         return true;
+    }
+
+    std::size_t read_plain_rows(std::span<std::vector<double>* const> values, std::size_t most_rows) override {
+        return reader_.plain_rows(values, most_rows);
     }
 
     std::size_t empty_rows_above() const override { return empty_rows_above_; }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,10 @@ public:
     virtual std::size_t read_cells(std::vector<TableCell>& cells) = 0;
     /// A quicker way through a row of numbers with its label, if any, at one end. It may decline.
     virtual bool read_plain_row(LabelColumn /*label*/, Record& /*record*/) { return false; }
+    /// A quicker way through the rows after the current one, as `TableReader::plain_rows`. It may take none.
+    virtual std::size_t read_plain_rows(std::span<std::vector<double>* const> /*values*/, std::size_t /*most_rows*/) {
+        return 0;
+    }
     /// How many rows with nothing in them came between the row before and this one.
     virtual std::size_t empty_rows_above() const { return 0; }
     /// Whether the file stopped within the current row.
