@@ -103,7 +103,8 @@ void Collector::add(Record& record) {
 
 void Collector::pass_on(Record& record, std::size_t dimensions) {
     if (count_ == 0) stream_->open(input_, has_columns_);
-    record.times.resize(std::min(record.times.size(), record.values.size() / dimensions));
+    const std::size_t timed = record.dimensions == dimensions ? record.values.size() / dimensions : 0;
+    record.times.resize(std::min(record.times.size(), timed));
     stream_->add(record);
     points_ += record.values.size() / dimensions;
     if (!record.continues) input_.series = ++count_;

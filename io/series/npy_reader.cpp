@@ -1,101 +1,41 @@
-// NumPy's .npy: a magic word, a version, a header that is a Python dictionary, and the raw array.
+// The series of a NumPy array.
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
 #include <cstdio>
-#include <cstring>
 #include <utility>
 
 #include "core/text.hpp"
 #include "io/csv_writer.hpp"
 #include "io/series/file_names.hpp"
+#include "io/series/npy_header.hpp"
 #include "io/series/readers.hpp"
 #include "io/series/runs.hpp"
 
 namespace sketchwarp {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr std::size_t max_header_bytes = 1 << 16;
-constexpr std::string_view truncated = "the file is truncated: it ends before the array that it describes";
-
-/// Fills `values` from as many elements, `stride` bytes apart.
-using Converter = void (*)(const char* bytes, std::size_t stride, std::span<double> values);
-
-template <class Element>
-void convert(const char* bytes, std::size_t stride, std::span<double> values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        Element element{};
-        std::memcpy(&element, bytes + i * stride, sizeof element);
-        values[i] = static_cast<double>(element);
-    }
-}
-
-/// IEEE 754 binary16.
-struct Half {
-    explicit operator double() const {
-        const int exponent = bits >> 10 & 31;
-        const int fraction = bits & 1023;
-        double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-        if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-        return bits >> 15 == 0 ? size : -size;
-    }
-
-    std::uint16_t bits;
-};
-
-struct ElementType {
-    /// A kind and a size in bytes.
-    std::string_view code;
-    Converter convert;
-
-    std::size_t size() const { return code[1] - '0'; }
-};
-
-constexpr std::array<ElementType, 12> element_types{{{"f8", convert<double>},
-                                                     {"f4", convert<float>},
-                                                     {"f2", convert<Half>},
-                                                     {"i8", convert<std::int64_t>},
-                                                     {"i4", convert<std::int32_t>},
-                                                     {"i2", convert<std::int16_t>},
-                                                     {"i1", convert<std::int8_t>},
-                                                     {"u8", convert<std::uint64_t>},
-                                                     {"u4", convert<std::uint32_t>},
-                                                     {"u2", convert<std::uint16_t>},
-                                                     {"u1", convert<std::uint8_t>},
-                                                     {"b1", convert<std::uint8_t>}}};
-
-/// What follows a key's colon, up to the end of the header.
-std::string_view value_of(std::string_view header, std::string_view key) {
-    take_until(header, key);
-    take_until(header, ":");
-    return trim(header);
-}
-
 class NpyReader {
 public:
     NpyReader(InputFile& file, Collector& collector) : file_(file), collector_(collector) {}
 
     void read() {
-        read_header();
+        constexpr std::size_t most_streamed_values = std::size_t{1} << 60;
+        require_limits(collector_.takes_pieces() ? most_streamed_values / series_ : max_series_values);
         read_labels();
         const bool channels_come_first = is_one_series() ? settle_two_axes() : settle_axes();
         if (collector_.takes_pieces() && label_column_ == LabelColumn::none && stream(channels_come_first)) return;
         require_limits(max_series_values);
         const std::size_t series_values = dimensions_ * length_;
         // In column-major order each series is spread over the whole array.
-        if (column_major_) take_elements(series_ * series_values);
+        if (header_.column_major) take_elements(series_ * series_values);
         while (collector_.count() < series_ && !collector_.full()) {
             runs_.resize(series_values);
-            if (column_major_) {
+            if (header_.column_major) {
                 type_.convert(&bytes_[collector_.count() * type_.size()], series_ * type_.size(), runs_);
             } else {
                 take_elements(series_values);
                 type_.convert(bytes_.data(), type_.size(), runs_);
             }
-            if (channels_come_first == column_major_) {
+            if (channels_come_first == header_.column_major) {
                 record_.dimensions = dimensions_;
                 record_.values.swap(runs_);
             } else {
@@ -115,9 +55,9 @@ private:
     /// Hands the series over in pieces. Returns false, having read nothing, if the file's order does not allow that.
     bool stream(bool channels_come_first) {
         // From one element to that of the next series, point or channel.
-        const std::size_t across = column_major_ ? series_ : 1;
-        const bool is_interleaved = dimensions_ == 1 || channels_come_first == column_major_;
-        const std::size_t series_step = column_major_ ? 1 : length_ * dimensions_;
+        const std::size_t across = header_.column_major ? series_ : 1;
+        const bool is_interleaved = dimensions_ == 1 || channels_come_first == header_.column_major;
+        const std::size_t series_step = header_.column_major ? 1 : length_ * dimensions_;
         const std::size_t point_step = across * (is_interleaved ? dimensions_ : 1);
         const std::size_t channel_step = across * (is_interleaved ? 1 : length_);
         const bool is_in_order = is_interleaved && across == 1;
@@ -125,6 +65,7 @@ private:
 
         constexpr std::size_t values_a_piece = 1 << 15;
         const std::size_t whole = collector_.options().dimensions.value_or(dimensions_);
+        if (std::max(whole, dimensions_) > values_a_piece) return false;
         const std::size_t points_a_piece = (values_a_piece / whole + 1) * std::max<std::size_t>(whole / dimensions_, 1);
         record_.dimensions = dimensions_;
         for (std::size_t series = 0; series < series_ && !collector_.full(); ++series) {
@@ -146,19 +87,19 @@ private:
     /// Doubles are read straight into the record.
     void take_values(std::size_t count) {
         record_.values.resize(count);
-        if (type_.code != "f8" || big_endian_) {
+        if (type_.code != "f8" || header_.big_endian) {
             take_elements(count);
             return type_.convert(bytes_.data(), type_.size(), record_.values);
         }
         const std::size_t size = count * sizeof(double);
-        if (file_.read(reinterpret_cast<char*>(record_.values.data()), size) < size) refuse(truncated);
+        if (file_.read(reinterpret_cast<char*>(record_.values.data()), size) < size) refuse(npy_is_truncated);
     }
 
     /// Only a plain file of just the array's size will do; a pipe or a gzipped file has no such size.
     bool open_for_seeking() {
         std::error_code no_size;
         const std::uintmax_t size = std::filesystem::file_size(collector_.path(), no_size);
-        if (collector_.path() == "-" || size != data_offset_ + series_ * length_ * dimensions_ * type_.size())
+        if (collector_.path() == "-" || size != header_.size + series_ * length_ * dimensions_ * type_.size())
             return false;
         seekable_.reset(std::fopen(collector_.path().c_str(), "rb"));
         return seekable_ && std::fgetc(seekable_.get()) == static_cast<unsigned char>(npy_magic[0]);
@@ -168,10 +109,10 @@ private:
         runs_.resize(points * dimensions_);
         bytes_.resize(((points - 1) * point_step + 1) * type_.size());
         for (std::size_t d = 0; d < dimensions_; ++d) {
-            const auto offset = static_cast<long>(data_offset_ + (first + d * channel_step) * type_.size());
+            const auto offset = static_cast<long>(header_.size + (first + d * channel_step) * type_.size());
             if (std::fseek(seekable_.get(), offset, SEEK_SET) != 0 ||
                 std::fread(bytes_.data(), bytes_.size(), 1, seekable_.get()) != 1)
-                refuse(truncated);
+                refuse(npy_is_truncated);
             order_bytes();
             type_.convert(bytes_.data(), point_step * type_.size(), std::span(runs_).subspan(d * points, points));
         }
@@ -180,80 +121,21 @@ private:
 
     [[noreturn]] void refuse(std::string_view cause) const { fail("{}: {}", file_.name(), cause); }
 
-    std::string_view take(std::size_t size) {
-        file_.read(bytes_, size);
-        if (bytes_.size() < size) refuse(truncated);
-        return bytes_;
-    }
-
     void take_elements(std::size_t count) {
-        take(count * type_.size());
+        take_npy_bytes(file_, count * type_.size(), bytes_);
         order_bytes();
     }
 
     void order_bytes() {
-        if (!big_endian_) return;
+        if (!header_.big_endian) return;
         for (std::size_t i = 0; i < bytes_.size(); i += type_.size())
             std::reverse(&bytes_[i], &bytes_[i + type_.size()]);
     }
 
-    void read_header() {
-        const char version = take(npy_magic.size() + 2)[npy_magic.size()];
-        if (version < 1 || version > 3) refuse("has an unknown version of the .npy format");
-        const std::string_view size_field = take(version == 1 ? 2 : 4);
-        std::uint32_t size = 0;
-        std::memcpy(&size, size_field.data(), size_field.size());
-        if (size > max_header_bytes)
-            refuse(fmt::format("has a header longer than the limit of {} bytes", max_header_bytes));
-        data_offset_ = npy_magic.size() + 2 + size_field.size() + size;
-        const std::string_view header = take(size);
-        parse_type(value_of(header, "descr"));
-        column_major_ = value_of(header, "fortran_order").starts_with("True");
-        parse_shape(value_of(header, "shape"));
-    }
-
-    void parse_type(std::string_view text) {
-        if (text.size() < 2 || text.find_first_of("'\"") != 0) refuse("is not an array of plain numbers");
-        const std::string_view descr = text.substr(1, text.find(text[0], 1) - 1);
-        const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-        if (code.starts_with('O')) {
-            refuse("is a pickled array of objects, which could run code; save an array of numbers, padded with NaN");
-        }
-        const auto* const type = std::ranges::find(element_types, code, &ElementType::code);
-        if (type == element_types.end()) refuse(fmt::format("has the type {}, not real numbers", excerpt(descr)));
-        type_ = *type;
-        big_endian_ = descr.starts_with('>');
-    }
-
-    void parse_shape(std::string_view text) {
-        if (!take_until(text, "(").empty()) refuse("has no shape in its header");
-        const std::string_view written = take_until(text, ")");
-        std::vector<std::size_t> shape;
-        for (std::string_view rest = written; !trim(rest).empty();) {
-            std::string_view digits = trim(take_until(rest, ","));
-            if (digits.ends_with('L')) digits.remove_suffix(1);  // As Python 2 wrote them.
-            const auto extent = parse_count(digits);
-            if (!extent) refuse(fmt::format("has the bad shape {}", excerpt(written)));
-            shape.push_back(*extent);
-        }
-        if (shape.empty() || shape.size() > 3) {
-            refuse(fmt::format("has {} axes; expected (length), (N, length) or (N, dimensions, length)", shape.size()));
-        }
-        axes_ = shape.size();
-        // NumPy has no comma after the last of several extents.
-        is_ours_ = axes_ == 3 && trim(written).ends_with(',');
-        series_ = shape.size() == 1 ? 1 : shape[0];
-        dimensions_ = shape.size() == 3 ? shape[1] : 1;
-        length_ = shape.back();
-        if (std::ranges::count(shape, 0) > 0) refuse("the array is empty");
-        shape_ = excerpt(written);
-        constexpr std::size_t most_streamed_values = std::size_t{1} << 60;
-        require_limits(collector_.takes_pieces() ? most_streamed_values / series_ : max_series_values);
-    }
-
     void require_limits(std::size_t values) const {
         if (series_ > max_series || length_ > values / dimensions_)
-            refuse(fmt::format("the shape {} is over the limit of {} series of {} values", shape_, max_series, values));
+            refuse(fmt::format("the shape {} is over the limit of {} series of {} values", header_.shape_text,
+                               max_series, values));
     }
 
     void read_labels() {
@@ -324,18 +206,15 @@ private:
 
     InputFile& file_;
     Collector& collector_;
-    ElementType type_ = element_types[0];
-    bool big_endian_ = false;
-    bool column_major_ = false;
-    std::size_t axes_ = 0;
-    std::string shape_;
-    std::size_t data_offset_ = 0;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> seekable_{nullptr, std::fclose};
+    const NpyHeader header_ = read_npy_header(file_);
+    const ElementType type_ = header_.type;
+    const std::size_t axes_ = header_.shape.size();
     /// Whether `convert` wrote it, so that its axes are known.
-    bool is_ours_ = false;
-    std::size_t series_ = 0;
-    std::size_t dimensions_ = 1;
-    std::size_t length_ = 0;
+    bool is_ours_ = header_.is_ours;
+    std::size_t series_ = axes_ == 1 ? 1 : header_.shape[0];
+    std::size_t dimensions_ = axes_ == 3 ? header_.shape[1] : 1;
+    std::size_t length_ = header_.shape.back();
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> seekable_{nullptr, std::fclose};
     std::vector<std::string> labels_;
     LabelColumn label_column_ = LabelColumn::none;
     std::string bytes_;
