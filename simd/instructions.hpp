@@ -165,4 +165,43 @@ inline Vector<std::uint16_t> look_up(const std::uint16_t* table, Vector<std::uin
 }
 #endif
 
+/// The lanes of both, rounded to floats.
+inline Vector<float> narrowed(Vector<double> low, Vector<double> high) {
+#if defined(__AVX512BW__)
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+#elif defined(__AVX2__)
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+#elif defined(__SSE4_2__)
+    return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+#else
+    return vcvt_high_f32_f64(vcvt_f32_f64(low), high);
+#endif
+}
+
+/// `a * b + c`, rounded once or twice as the instruction set has it. So it may serve a bound, but never a distance.
+inline Vector<float> multiply_add(Vector<float> a, Vector<float> b, Vector<float> c) {
+#if defined(__AVX512BW__)
+    return _mm512_fmadd_ps(a, b, c);
+#elif defined(__AVX2__)
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/// Alternates the lanes of the low or the high halves of two whole vectors. The low halves give a0 b0 a1 b1 and so on.
+template <bool High>
+Vector<float> zip(Vector<float> a, Vector<float> b) {
+#if defined(__AVX512BW__)
+    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return _mm512_permutex2var_ps(a, _mm512_add_epi32(low, _mm512_set1_epi32(High ? 8 : 0)), b);
+#elif defined(__AVX2__)
+    return _mm256_permute2f128_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b), High ? 0x31 : 0x20);
+#elif defined(__SSE4_2__)
+    return High ? _mm_unpackhi_ps(a, b) : _mm_unpacklo_ps(a, b);
+#else
+    return High ? vzip2q_f32(a, b) : vzip1q_f32(a, b);
+#endif
+}
+
 }  // namespace sketchwarp::SKETCHWARP_ISA
