@@ -64,10 +64,13 @@ public:
         const subsequences::Selection none(options.k.value_or(options.cutoff ? SIZE_MAX : 1), widest_sum,
                                            options.keep_points);
         for (const Series pattern : views_of(patterns)) {
-            const auto make = is_fixed ? subsequences::make_block_scan : subsequences::make_free_scan;
-            searches_.push_back({make(pattern, settings_), none, is_fixed ? pattern.length() : 0});
+            auto scan = is_fixed ? make_group_scan(pattern, settings_) : make_free_scan(pattern, settings_);
+            if (!scan) scan = make_block_scan(pattern, settings_);
+            searches_.push_back({std::move(scan), none, is_fixed ? pattern.length() : 0});
             shortest_round_ = std::max(shortest_round_, 8 * pattern.length());
         }
+        // A longer round gives a better first limit and more work to share, but its groups no longer fit the cache.
+        usual_round_ = std::min<Position>(128 * shortest_round_ * settings_.threads, 1 << 22);
     }
 
     /// A round is searched where it lies if it is all in this piece, so only the seams between long pieces are copied.
@@ -85,7 +88,7 @@ public:
             if (end > piece.end()) break;
             const bool is_in_piece = needed_ >= piece.begin;
             if (is_in_piece)
-                end = std::clamp(searched_ + usual_round, end, piece.end());
+                end = std::clamp(searched_ + usual_round_, end, piece.end());
             else
                 hold(piece, end);
             const Position from = std::max(searched_, piece.begin);
@@ -127,9 +130,6 @@ public:
     }
 
 private:
-    /// The more points a scan sees at once, the better the limit that it starts with.
-    static constexpr Position usual_round = 1 << 20;
-
     struct Search {
         std::unique_ptr<subsequences::Scan> scan;
         subsequences::Selection selection;
@@ -205,7 +205,8 @@ private:
     double divisor_;
     double cutoff_;
     std::vector<Search> searches_;
-    std::size_t shortest_round_ = 1 << 13;
+    std::size_t shortest_round_ = 1 << 10;
+    Position usual_round_ = 0;
 
     /// The scans have had the points before `searched_`, and still need those from `needed_` on.
     Position needed_ = 0;

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "kernels/composed.hpp"
+#include "search/subsequences/free_sweep.hpp"
 #include "search/subsequences/routines.hpp"
 #include "search/subsequences/scan.hpp"
 #include "simd/aligned_buffer.hpp"
@@ -129,10 +130,11 @@ private:
     void advance(std::span<Segment* const> segments, std::size_t columns, const Round& round) const {
         const std::size_t slice = std::max<std::size_t>((1 << 26) / pattern_.size(), 1);
         for (std::size_t done = 0; done < columns; done += slice) {
-            parallel_for((segments.size() + lanes_ - 1) / lanes_, settings_.threads, [&](std::size_t task, std::size_t) {
-                const std::span rest = segments.subspan(task * lanes_);
-                sweep(rest.first(std::min(lanes_, rest.size())), std::min(slice, columns - done), round.stretch);
-            });
+            parallel_for(
+                (segments.size() + lanes_ - 1) / lanes_, settings_.threads, [&](std::size_t task, std::size_t) {
+                    const std::span rest = segments.subspan(task * lanes_);
+                    sweep(rest.first(std::min(lanes_, rest.size())), std::min(slice, columns - done), round.stretch);
+                });
             round.progress(next_ - round.stretch.begin, round.stretch.end() - round.stretch.begin);
         }
     }
@@ -167,7 +169,14 @@ private:
                 for (std::size_t at = 0; at < values.size(); ++at)
                     points[at * lanes_ + lane] = std::isnan(values[at]) ? infinity : values[at];
             }
-            sweep_({pattern_.data(), m_, {settings_.options.cost, dimensions_}, limit_, points, count, position, column,
+            sweep_({pattern_.data(),
+                    m_,
+                    {settings_.options.cost, dimensions_},
+                    limit_,
+                    points,
+                    count,
+                    position,
+                    column,
                     ends});
             for (std::size_t lane = 0; lane < segments.size(); ++lane) {
                 for (std::size_t j = 0; j < count; ++j) step(*segments[lane], cell(ends, j, lane), stretch);

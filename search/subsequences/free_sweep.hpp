@@ -113,10 +113,4 @@ private:
     std::size_t live_rows_;
 };
 
-/// Calls `use(point_cost)`. Only one channel is worth copies of the code in which the cost is fixed.
-[[gnu::always_inline]] inline void with_cost_of_one_channel(AnyPointCost cost, const auto& use) {
-    if (cost.any_dimensions > 1) return use(cost);
-    return cost.kind == Cost::squared ? use(PointCost<Cost::squared, 1>{}) : use(PointCost<Cost::mean_abs, 1>{});
-}
-
 }  // namespace sketchwarp::subsequences

@@ -56,6 +56,9 @@ public:
 /// Windows of the pattern's length under any distance, by a kernel.
 std::unique_ptr<Scan> make_block_scan(Series pattern, const Settings& settings);
 
+/// The same, but quick for plain DTW in a band. Null for any other distance, for a named kernel, or without vectors.
+std::unique_ptr<Scan> make_group_scan(Series pattern, const Settings& settings);
+
 /// Any start and end, under plain DTW without a window.
 std::unique_ptr<Scan> make_free_scan(Series pattern, const Settings& settings);
 

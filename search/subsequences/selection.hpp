@@ -1,10 +1,11 @@
 // Which candidates become matches: take the best, drop all that overlap it, and repeat.
 //
 // A candidate that starts later never ends earlier, for a free length too. So a new candidate overlaps at most one
-// pick, the last. If it displaces that one, it may free an earlier candidate, which may displace the pick before, and so
-// on backwards, each time one for one, and each time a worse one. Two things follow.
+// pick, the last. If it displaces that one, it may free an earlier candidate, which may displace the pick before, and
+// so on backwards, each time one for one, and each time a worse one. Two things follow.
 //
-// - The number of picks within any limit never falls as the stream goes on. So what is worse than the k-th pick of today
+// - The number of picks within any limit never falls as the stream goes on. So what is worse than the k-th pick of
+// today
 //   will never be a match.
 // - A pick is final, unless it may overlap a candidate to come, or the next pick is better, near and not final itself.
 #pragma once

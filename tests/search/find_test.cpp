@@ -146,8 +146,8 @@ TEST_CASE("find gives brute force's matches across the rounds of a long stream")
         Values pattern(8 + random.below(10));
         for (std::size_t at = 0; at < pattern.size(); ++at) pattern[at] = std::sin(at);
         pattern[4] = 1;
-        const FindOptions options = trial % 2 == 0 ? FindOptions{.znorm = random.chance(0.5)}
-                                                   : FindOptions{.length = MatchLength::free};
+        const FindOptions options =
+            trial % 2 == 0 ? FindOptions{.znorm = random.chance(0.5)} : FindOptions{.length = MatchLength::free};
         INFO(fmt::format("trial {}, {}, {}", trial, name, text_of(options)));
         check_against_brute_force({recording}, dataset_of(pattern), options, random);
     }
@@ -231,16 +231,16 @@ TEST_CASE("find refuses what means nothing") {
     CHECK_THROWS_WITH(Finder(three, {}).add(Values(3), Values(2)), "there are 2 times for 3 points");
 
     constexpr MatchLength free = MatchLength::free;
-    for (const FindOptions& options : std::vector<FindOptions>{
-             {.k = 0},
-             {.cutoff = -1},
-             {.distance = {.weights = {1, 2}}},
-             {.length = free, .znorm = true},
-             {.length = free, .window = Window::of_radius(3)},
-             {.length = free, .distance = {.measure = ElasticMeasure::parse("msm")}},
-             {.length = free, .distance = {.steps = Steps::symmetric2}},
-             {.length = free, .distance = {.normalised = true}},
-             {.length = free, .distance = {.independent = true}}})
+    for (const FindOptions& options :
+         std::vector<FindOptions>{{.k = 0},
+                                  {.cutoff = -1},
+                                  {.distance = {.weights = {1, 2}}},
+                                  {.length = free, .znorm = true},
+                                  {.length = free, .window = Window::of_radius(3)},
+                                  {.length = free, .distance = {.measure = ElasticMeasure::parse("msm")}},
+                                  {.length = free, .distance = {.steps = Steps::symmetric2}},
+                                  {.length = free, .distance = {.normalised = true}},
+                                  {.length = free, .distance = {.independent = true}}})
         CHECK_THROWS_AS(Finder(three, options), UsageError);
 }
 
