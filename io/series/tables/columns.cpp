@@ -40,11 +40,16 @@ public:
         }
     }
 
+    /// Whether numbers may be appended to the column without going through `add`.
+    bool takes_plain_numbers() const { return column_.holds == Column::Holds::numbers && has_numbers_; }
+
     void finish(const ReadOptions& options) && {
         if (column_.holds == Column::Holds::numbers && !column_.fault.empty() && !has_numbers_)
             column_.holds = Column::Holds::text;
         if (column_.holds != Column::Holds::dates && column_.holds != Column::Holds::times_of_day) return;
         column_.is_ambiguous = times_.is_ambiguous(options.missing == Missing::interpolate);
+        column_.has_two_readings = times_.has_two_readings();
+        column_.date_order = times_.order();
         column_.values = std::move(times_).take();
     }
 
@@ -79,11 +84,13 @@ Column::Holds what_it_holds(const SeriesTable& table, const Layout& layout, std:
 
 }  // namespace
 
-LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options) {
+LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOptions& options,
+                         std::size_t enough_rows) {
     LoadedTable columns;
     columns.all.reserve(table.columns.size());
     std::vector<ColumnLoader> loaders;
     std::vector<TableCell> cells;
+    std::vector<std::vector<double>*> values;
     std::size_t needed_width = 0;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         using enum TableCell::Wanted;
@@ -93,12 +100,14 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
             role != ColumnRole::label || layout.ids.empty() || std::ranges::count(layout.ids, i) > 0;
         loaders.emplace_back(table, columns.all.emplace_back(Column{table.columns[i], table.title(i), role, holds}),
                              fills_down, options);
+        columns.all.back().sources = {i};
+        values.push_back(&columns.all.back().values);
         cells.push_back({holds == Column::Holds::keys                                    ? as_text
                          : holds == Column::Holds::numbers && role != ColumnRole::unused ? as_number
                                                                                          : as_time});
         if (role == ColumnRole::value && is_number_cell(table.first_row[i])) needed_width = i + 1;
     }
-    while (table.next()) {
+    while (columns.lines.size() < enough_rows && table.next()) {
         const std::size_t line = table.line();
         if (line >= max_table_lines) table.fail_at(line, "the table is over the limit of {} lines", max_table_lines);
         const std::size_t width = table.read_columns(cells);
@@ -106,8 +115,21 @@ LoadedTable load_columns(SeriesTable& table, const Layout& layout, const ReadOpt
             table.fail_at(line, "the row is a total, not a point; remove it");
         if (width < needed_width)
             table.fail_at(line, "the row stops before its last coordinate, in column {}", needed_width);
+        for (std::size_t above = layout.empty_rows_are_gaps ? table.empty_rows_above() : 0; above > 0; --above) {
+            for (ColumnLoader& loader : loaders) loader.add({.number = NAN});
+            columns.lines.push_back(line - above);
+        }
         for (std::size_t i = 0; i < cells.size(); ++i) loaders[i].add(cells[i]);
         columns.lines.push_back(line);
+        // A table that is not plain should lose little time in trying.
+        constexpr std::size_t rows_between_tries = 32;
+        if (columns.lines.size() % rows_between_tries != 0 || columns.lines.size() >= enough_rows ||
+            !std::ranges::all_of(loaders, &ColumnLoader::takes_plain_numbers))
+            continue;
+        const std::size_t rows =
+            table.read_plain_rows(values, std::min(enough_rows - columns.lines.size(), max_table_lines - line - 1));
+        columns.lines.resize(columns.lines.size() + rows);
+        std::iota(columns.lines.end() - rows, columns.lines.end(), line + 1);
     }
     for (ColumnLoader& loader : loaders) std::move(loader).finish(options);
     return columns;
