@@ -157,6 +157,12 @@ void measure(const Point& point, Measurement& measurement) {
     measurement.theory("seconds", windows * static_cast<double>(m * band) / point.number("threads"), true);
 }
 
+void present(const MeasuredSweep& sweep, plots::Page& page) {
+    // Brute force takes no longer for more matches, so the time in k is drawn and not fitted.
+    if (sweep.varies("k")) page.add(plots::curves(sweep, "k", "seconds"));
+    plots::present_scaling(sweep, page);
+}
+
 }  // namespace
 
 Kind make() {
@@ -172,7 +178,11 @@ Kind make() {
         {.name = "recording", .label = "Recording", .is_path = true},
         threads_key(),
         window,
-        {"k", "Number of matches k", "1", whole_number(1, 10'000'000)},
+        {.name = "k",
+         .label = "Number of matches k",
+         .fallback = "1",
+         .check = whole_number(1, 10'000'000),
+         .fit = Key::Fit::none},
         {"query_count", "Number of patterns", "8", whole_number(1, 10'000)},
         {"m", "Pattern length m (points)", "128", whole_number(1, 50'000)},
         {"n", "Recording length n (points)", "", whole_number(1, 500'000'000)}};
@@ -183,7 +193,8 @@ Kind make() {
                        {"nanoseconds_a_point", "Time per point and pattern (ns)"},
                        {"matches", "Matches"}},
             .settle = settle,
-            .measure = measure};
+            .measure = measure,
+            .present = present};
 }
 
 }  // namespace sketchwarp::harness::find_kind
