@@ -64,7 +64,8 @@ void declare_dtw_options(Arguments& arguments, Options& options, const Arguments
     declare_measure_options(arguments, options, read_measure);
     add(
         "--window", "R|P%", [&](const std::string& text) { options.window = Window::parse(text); },
-        "The band's radius, in points or as a share of the longer series, or itakura[:SLOPE] (default: none)");
+        "The band's radius, in points or as a share of the longer series, or itakura[:SLOPE] (default: none; in find, "
+        "10%)");
     arguments.flag("--independent", options.independent, "Align each channel alone, and add up their distances");
     arguments.value("--weights", options.weights, "A factor for each channel's term in the cost")
         .comma_separated()

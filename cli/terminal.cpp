@@ -82,6 +82,7 @@ void ProgressLine::show(std::size_t done, std::size_t total) {
     const Clock::time_point now = Clock::now();
     if (done == 0 || now - shown_ < std::chrono::milliseconds(250)) return;
     shown_ = now;
+    if (total == 0) return fmt::print(stderr, "{}{}: {} points", clear_line, printable(activity_), done);
     const double share = static_cast<double>(done) / static_cast<double>(total);
     const auto left = static_cast<long>(std::chrono::duration<double>(now - start_).count() * (1 - share) / share);
     fmt::print(stderr, "{}{}: {:.0f}%, {}:{:02} left", clear_line, printable(activity_), 100 * share, left / 60,

@@ -39,6 +39,7 @@ void print(std::string_view text);
 void finish_output();
 
 /// A line with the share done and the time left. It shows only on a terminal, and only once the work proves long.
+/// Under a total of 0, as of a pipe, it counts points.
 class ProgressLine {
 public:
     explicit ProgressLine(std::string activity) : activity_(std::move(activity)) {}

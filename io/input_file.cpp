@@ -1,10 +1,12 @@
 #include "io/input_file.hpp"
 
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 
 #include "core/fail.hpp"
@@ -93,6 +95,13 @@ void InputFile::read(std::string& bytes, std::size_t size) {
         filled += read(bytes.data() + filled, bytes.size() - filled);
     } while (filled == bytes.size() && filled < size);
     bytes.resize(filled);
+}
+
+double InputFile::share_read() const {
+    struct stat status {};
+    if (!file_ || fstat(fileno(file_.get()), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return NAN;
+    return static_cast<double>(std::ftell(file_.get())) / static_cast<double>(status.st_size);
 }
 
 std::size_t InputFile::read_stored(char* target, std::size_t size) {

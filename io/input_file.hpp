@@ -36,6 +36,9 @@ public:
     /// for.
     void read(std::string& bytes, std::size_t size);
 
+    /// How much of a file on disk has been read, from 0 to 1; NaN for anything else.
+    double share_read() const;
+
 private:
     struct Gzip;
 

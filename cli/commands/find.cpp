@@ -66,8 +66,9 @@ struct Find {
 
     void run() {
         settle_options();
-        const auto reading = share_options(data.for_one_input(), recordings_path, patterns_path);
-        Input patterns = take_patterns(patterns_path.empty() ? reading[0] : reading[1]);
+        const auto reading = patterns_path.empty() ? std::array{data.for_one_input(), data.for_one_input()}
+                                                   : data.for_two_inputs(recordings_path, patterns_path);
+        Input patterns = take_patterns(reading[1]);
 
         plots::Overview overview;
         const PieceSink watch = [&](const Piece& piece) { overview.add(piece.values, patterns.dataset.dimensions()); };

@@ -101,18 +101,15 @@ void keep_channels(Input& input, std::span<const std::size_t> kept) {
     input.channels = std::move(channels);
 }
 
-bool keep_numbered_channels(Input& input, std::span<const std::string> numbers) {
+void choose_numbered_channels(Input& input, std::span<const std::string> numbers) {
+    if (numbers.empty()) return;
     Positions kept;
     for (const std::string& number : numbers) kept.push_back(parse_count(number).value_or(0) - 1);
-    if (std::ranges::max(kept) >= input.dataset.dimensions()) return false;
+    if (std::ranges::max(kept) >= input.dataset.dimensions()) {
+        fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
+             input.dataset.dimensions());
+    }
     input.dataset = with_dimensions(input.dataset, kept);
-    return true;
-}
-
-void choose_numbered_channels(Input& input, std::span<const std::string> numbers) {
-    if (numbers.empty() || keep_numbered_channels(input, numbers)) return;
-    fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
-         input.dataset.dimensions());
 }
 
 void drop_constant_channels(Input& input) { keep_channels(input, varying(input.channels)); }

@@ -30,10 +30,8 @@ Positions pair_channels(Input& input, std::span<const Channel> others, std::stri
 /// Keeps these channels of the input, in this order. The others are named as constant.
 void keep_channels(Input& input, std::span<const std::size_t> kept);
 
-/// For a format without names: keeps the dimensions with these numbers, from 1. False if one is no such number.
-bool keep_numbered_channels(Input& input, std::span<const std::string> numbers);
-
-/// The same if any are asked for. Throws Error if one is no such number.
+/// For a format without names: keeps the dimensions with these numbers, from 1, or all if none is given. Throws Error
+/// if one is no such number.
 void choose_numbered_channels(Input& input, std::span<const std::string> numbers);
 
 /// Drops the channels that are constant within each series, unless all are.

@@ -91,6 +91,8 @@ bool is_prose(const fs::path& path) {
     return count_between('a', 'z') > 4 * count_between('0', '9') && sample.find_first_of("{@") == std::string::npos;
 }
 
+}  // namespace
+
 std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
     std::vector<fs::path> files;
     std::vector<fs::path> others;
@@ -106,6 +108,8 @@ std::vector<fs::path> data_files(const fs::path& folder, const Notes& notes) {
     }
     return files;
 }
+
+namespace {
 
 /// A table in a folder that is one series, and has no id, goes by the name of its file.
 void read_folder(const fs::path& folder, const ReadOptions& options, Input& input) {
@@ -146,15 +150,13 @@ Input read_unpaired(const DataSource& source, const ReadOptions& options, std::v
         read_series_file(file, *path, options, input);
     }
     const bool has_columns = input.formats.contains("table") || path == nullptr;
-    if (!options.channels.empty() && !has_columns && !keep_numbered_channels(input, options.channels)) {
-        fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
-             input.dataset.dimensions());
-    }
+    if (!has_columns) choose_numbered_channels(input, options.channels);
     settle_classes(input, options.notes);
     return input;
 }
 
-/// Says which channels are used, and what became of the other columns. A frame of nothing but values needs no word.
+}  // namespace
+
 void note_columns(const Input& input, const Notes& notes) {
     std::vector<std::string> names;
     for (const Channel& channel : input.channels) names.push_back(channel.name);
@@ -165,11 +167,14 @@ void note_columns(const Input& input, const Notes& notes) {
     if (notes && !text.empty() && !is_plain) notes(fmt::format("{}: {} series{}", input.name, input.series, text));
 }
 
-}  // namespace
-
 void read_series_file(InputFile& file, const fs::path& path, const ReadOptions& options, Input& input) {
-    if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
     Collector collector(input, options, path, file.name());
+    read_series_file(file, collector);
+}
+
+void read_series_file(InputFile& file, Collector& collector) {
+    if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
+    const fs::path& path = collector.path();
     if (const auto format = binary_format(file, path)) return format->read_into(collector, file);
     refuse_containers(file);
     LineReader lines(file);

@@ -31,5 +31,6 @@ void read_npy(InputFile& file, Collector& collector);
 
 /// Tells the file's format from its content and adds its series to the input. `path` is only looked at as a name.
 void read_series_file(InputFile& file, const std::filesystem::path& path, const ReadOptions& options, Input& input);
+void read_series_file(InputFile& file, Collector& collector);
 
 }  // namespace sketchwarp

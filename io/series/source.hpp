@@ -18,6 +18,12 @@ using DataSource = std::variant<std::filesystem::path, std::vector<Frame>>;
 /// Throws UsageError for options that make no sense.
 void check_options(const ReadOptions& options);
 
+/// In name order. Notes the others, and throws Error if there is none.
+std::vector<std::filesystem::path> data_files(const std::filesystem::path& folder, const Notes& notes);
+
+/// Says which channels are used, and what became of the other columns. A frame of nothing but values needs no word.
+void note_columns(const Input& input, const Notes& notes);
+
 /// As `read_input`.
 Input read_source(const DataSource& source, const ReadOptions& options);
 

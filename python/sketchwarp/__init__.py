@@ -11,6 +11,7 @@ from ._arguments import Note
 from ._data import Dataset, Sketch, generate
 from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
+from ._find import Matches, find
 from ._images import read_image
 from ._kernels import Searcher
 from ._measures import adtw, edr, erp, frechet, lcss, msm, soft_dtw, soft_dtw_divergence, twe, wdtw
@@ -29,6 +30,7 @@ __all__ = [
     "Detections",
     "Error",
     "Index",
+    "Matches",
     "Neighbours",
     "Note",
     "Plugin",
@@ -43,6 +45,7 @@ __all__ = [
     "dtw",
     "edr",
     "erp",
+    "find",
     "frechet",
     "generate",
     "lcss",

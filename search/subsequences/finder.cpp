@@ -119,11 +119,11 @@ public:
                 fail("pattern {} has {} points, but the longest recording has only {}", pattern, fixed_length,
                      longest_recording_);
             }
-            std::vector<Match>& matches = result_.matches.emplace_back(std::move(selection).matches());
+            std::vector<Occurrence>& matches = result_.matches.emplace_back(std::move(selection).matches());
             if (matches.empty() && cutoff_ == infinity && longest_finite_ >= std::max<std::size_t>(fixed_length, 1))
                 throw Overflow(fmt::format("pattern {}", pattern), "every part of the recordings");
-            for (Match& match : matches) finish(match);
-            std::erase_if(matches, [&](const Match& match) { return match.distance > cutoff_; });
+            for (Occurrence& match : matches) finish(match);
+            std::erase_if(matches, [&](const Occurrence& match) { return match.distance > cutoff_; });
         }
         result_.points = searched_;
         return std::move(result_);
@@ -191,7 +191,7 @@ private:
     }
 
     /// Turns its sum into a distance, and its place in the stream into one in a recording.
-    void finish(Match& match) const {
+    void finish(Occurrence& match) const {
         match.distance /= divisor_;
         match.series = std::ranges::upper_bound(recording_starts_, match.start) - recording_starts_.begin() - 1;
         match.start -= recording_starts_[match.series];

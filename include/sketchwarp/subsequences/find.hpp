@@ -33,7 +33,7 @@ struct FindOptions {
     bool keep_points = false;
 };
 
-struct Match {
+struct Occurrence {
     double distance = 0;
     /// Which recording, and where in it. `end` is one past the last point.
     std::size_t series = 0;
@@ -48,7 +48,7 @@ struct Match {
 
 struct FindResult {
     /// For each pattern, its matches, nearest first. No two of one pattern overlap.
-    std::vector<std::vector<Match>> matches;
+    std::vector<std::vector<Occurrence>> matches;
     /// Over all recordings. A gap is a run of points with a NaN or an infinity.
     std::uint64_t points = 0;
     std::uint64_t gaps = 0;

@@ -46,14 +46,12 @@ public:
             return {};
         }
         InputFile file(files_[part]);
-        if (file.peek(1).empty()) fail("{}: the file is empty", file.name());
-        if (const auto format = binary_format(file, files_[part])) {
-            format->read_into(collector, file);
-        } else {
-            refuse_containers(file);
-            LineReader lines(file);
-            text_format(lines, data_extension(files_[part])).read_into(collector, lines);
+        if (stream != nullptr) {
+            stream->share_read = [&] {
+                return (static_cast<double>(part) + file.share_read()) / static_cast<double>(files_.size());
+            };
         }
+        read_series_file(file, collector);
         return is_folder_ && collector.count() == 1 ? files_[part].filename().string() : "";
     }
 

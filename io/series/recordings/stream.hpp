@@ -27,7 +27,7 @@ public:
     const Input& model() const { return *model_; }
 
     std::vector<Recording> recordings;
-    /// Gives `Piece::share`.
+    /// Gives `Piece::share`. It is called only within `add`.
     std::function<double()> share_read = [] { return 1.0; };
 
 private:

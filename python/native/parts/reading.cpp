@@ -4,15 +4,12 @@
 #include "core/fail.hpp"
 #include "io/series/pairing.hpp"
 #include "io/series/reconcile.hpp"
-#include "io/series/source.hpp"
-#include "python/native/bindings.hpp"
+#include "python/native/sources.hpp"
 #include "sketchwarp/features.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp::python {
-namespace {
 
-/// A path, or a list of frames, whose arrays the caller keeps alive.
 DataSource source_of(nb::handle source) {
     using ColumnParts =
         std::tuple<std::string, std::optional<In<double>>, std::optional<In<std::int64_t>>, Texts, bool>;
@@ -45,7 +42,6 @@ ReadOptions noting_into(Texts& notes, ReadOptions options) {
     return options;
 }
 
-/// An input of which only the channels are known.
 Input input_of(std::string name, Dataset data, const Texts& channels) {
     Input input;
     input.name = std::move(name);
@@ -53,6 +49,8 @@ Input input_of(std::string name, Dataset data, const Texts& channels) {
     for (const std::string& channel : channels) input.channels.push_back({channel});
     return input;
 }
+
+namespace {
 
 nb::tuple read_one(nb::handle source, const ReadOptions& options) {
     Texts notes;
