@@ -12,6 +12,7 @@ from ._average import average
 from ._data import Dataset, Sketch, generate
 from ._detection import Detections, detect
 from ._dtw import Index, Neighbours, WarpingPath, dtw, matrix, path
+from ._find import Matches, find
 from ._images import read_image
 from ._kernels import Searcher
 from ._measures import adtw, edr, erp, frechet, lcss, msm, soft_dtw, soft_dtw_divergence, twe, wdtw
@@ -30,6 +31,7 @@ __all__ = [
     "Detections",
     "Error",
     "Index",
+    "Matches",
     "Neighbours",
     "Note",
     "Plugin",
@@ -45,6 +47,7 @@ __all__ = [
     "dtw",
     "edr",
     "erp",
+    "find",
     "frechet",
     "generate",
     "lcss",
