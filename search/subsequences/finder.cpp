@@ -63,14 +63,16 @@ public:
             std::min(std::nextafter(cutoff_, infinity) * divisor_, greatest_sum(settings_.options.cost));
         const subsequences::Selection none(options.k.value_or(options.cutoff ? SIZE_MAX : 1), widest_sum,
                                            options.keep_points);
+        std::size_t longest = 0;
         for (const Series pattern : views_of(patterns)) {
             auto scan = is_fixed ? make_group_scan(pattern, settings_) : make_free_scan(pattern, settings_);
             if (!scan) scan = make_block_scan(pattern, settings_);
             searches_.push_back({std::move(scan), none, is_fixed ? pattern.length() : 0});
-            shortest_round_ = std::max(shortest_round_, 8 * pattern.length());
+            longest = std::max(longest, pattern.length());
         }
+        shortest_round_ = std::max<std::size_t>(longest, 1024) * 8;
         // A longer round gives a better first limit and more work to share, but its groups no longer fit the cache.
-        usual_round_ = std::min<Position>(128 * shortest_round_ * settings_.threads, 1 << 22);
+        usual_round_ = std::min<Position>(std::max<std::size_t>(longest, 128) * 1024 * settings_.threads, 1 << 22);
     }
 
     /// A round is searched where it lies if it is all in this piece, so only the seams between long pieces are copied.
@@ -119,11 +121,11 @@ public:
                 fail("pattern {} has {} points, but the longest recording has only {}", pattern, fixed_length,
                      longest_recording_);
             }
-            std::vector<Match>& matches = result_.matches.emplace_back(std::move(selection).matches());
+            std::vector<Occurrence>& matches = result_.matches.emplace_back(std::move(selection).matches());
             if (matches.empty() && cutoff_ == infinity && longest_finite_ >= std::max<std::size_t>(fixed_length, 1))
                 throw Overflow(fmt::format("pattern {}", pattern), "every part of the recordings");
-            for (Match& match : matches) finish(match);
-            std::erase_if(matches, [&](const Match& match) { return match.distance > cutoff_; });
+            for (Occurrence& match : matches) finish(match);
+            std::erase_if(matches, [&](const Occurrence& match) { return match.distance > cutoff_; });
         }
         result_.points = searched_;
         return std::move(result_);
@@ -191,7 +193,7 @@ private:
     }
 
     /// Turns its sum into a distance, and its place in the stream into one in a recording.
-    void finish(Match& match) const {
+    void finish(Occurrence& match) const {
         match.distance /= divisor_;
         match.series = std::ranges::upper_bound(recording_starts_, match.start) - recording_starts_.begin() - 1;
         match.start -= recording_starts_[match.series];
@@ -205,7 +207,7 @@ private:
     double divisor_;
     double cutoff_;
     std::vector<Search> searches_;
-    std::size_t shortest_round_ = 1 << 10;
+    std::size_t shortest_round_ = 0;
     Position usual_round_ = 0;
 
     /// The scans have had the points before `searched_`, and still need those from `needed_` on.

@@ -55,8 +55,8 @@ Selection::Rest Selection::settle(std::vector<Candidate>& candidates, Position f
     return {begin, picks.limit};
 }
 
-std::vector<Match> Selection::matches() && {
-    std::vector<Match> matches;
+std::vector<Occurrence> Selection::matches() && {
+    std::vector<Occurrence> matches;
     for (auto& [found, points] : matches_)
         matches.push_back({found.sum, 0, found.start, found.end, found.first_time, found.last_time, std::move(points)});
     return matches;

@@ -51,7 +51,7 @@ public:
     Rest settle(std::vector<Candidate>& candidates, Position frontier, const Stretch& stretch);
 
     /// Best first, with sums for distances and positions in the stream.
-    std::vector<Match> matches() &&;
+    std::vector<Occurrence> matches() &&;
 
 private:
     struct Kept {

@@ -61,7 +61,7 @@ void check_against_brute_force(const std::vector<Values>& recordings, const Data
         const FindResult result = stream(recordings, patterns, options, random, largest);
         for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
             REQUIRE(found_in(result.matches[pattern]) == defined_matches(candidates[pattern], options, dimensions));
-            REQUIRE(std::ranges::all_of(result.matches[pattern], [&](const Match& match) {
+            REQUIRE(std::ranges::all_of(result.matches[pattern], [&](const Occurrence& match) {
                 const double* const values = recordings[match.series].data();
                 const Values points(values + match.start * dimensions, values + match.end * dimensions);
                 return match.first_time == 0.5 * match.start && match.last_time == 0.5 * (match.end - 1) &&
@@ -191,7 +191,7 @@ TEST_CASE("a match's distance is that of dtw on the two cut-outs") {
     const FindOptions options{.k = 3, .length = is_free ? MatchLength::free : MatchLength::fixed, .distance = distance};
     const FindResult result = find(recordings, patterns, options);
     REQUIRE(result.matches[0].size() == 3);
-    for (const Match& match : result.matches[0]) {
+    for (const Occurrence& match : result.matches[0]) {
         const Series window{{recordings[0].point(match.start), recordings[0].point(match.end)}, 2};
         CHECK(match.distance == dtw({cut_out(patterns[0], !is_free), 2}, {cut_out(window, !is_free), 2}, distance));
         CHECK(std::isnan(match.first_time));

@@ -97,9 +97,9 @@ inline std::vector<Found> defined_matches(const std::vector<Found>& candidates, 
     return matches;
 }
 
-inline std::vector<Found> found_in(const std::vector<Match>& matches) {
+inline std::vector<Found> found_in(const std::vector<Occurrence>& matches) {
     std::vector<Found> found;
-    for (const Match& match : matches) found.emplace_back(match.distance, match.series, match.start, match.end);
+    for (const Occurrence& match : matches) found.emplace_back(match.distance, match.series, match.start, match.end);
     return found;
 }
 

@@ -33,7 +33,7 @@ struct FindOptions {
     bool keep_points = false;
 };
 
-struct Match {
+struct Occurrence {
     double distance = 0;
     /// Which recording, and where in it. `end` is one past the last point.
     std::size_t series = 0;
@@ -48,7 +48,7 @@ struct Match {
 
 struct FindResult {
     /// For each pattern, its matches, nearest first. No two of one pattern overlap.
-    std::vector<std::vector<Match>> matches;
+    std::vector<std::vector<Occurrence>> matches;
     /// Over all recordings. A gap is a run of points with a NaN or an infinity.
     std::uint64_t points = 0;
     std::uint64_t gaps = 0;
@@ -56,7 +56,10 @@ struct FindResult {
 };
 
 /// Searches recordings as they arrive, in memory that does not grow with their length. The result is that of brute
-/// force, whatever the pieces, the instruction set and the threads.
+/// force, whatever the pieces, the instruction set and the threads. After any exception, it may only be destroyed.
+///
+/// What may still become a match must be held, so memory does grow in two cases: without k, while each match is
+/// bettered by the next before it is final; and with a free length and `keep_points`, as long as one path goes on.
 class Finder {
 public:
     /// Copies the patterns. Throws UsageError for options that mean nothing together.
@@ -70,7 +73,8 @@ public:
     void add(std::span<const double> values, std::span<const double> times = {}, const Progress& progress = {});
     /// What is added after this belongs to the next recording.
     void end_recording(const Progress& progress = {});
-    /// Ends the last recording. Throws Error if a pattern of fixed length is longer than every recording.
+    /// Ends the last recording. Throws Error if a pattern of fixed length is longer than every recording. A
+    /// distance that overflows a double is no match, and it is an Error if that leaves none and there is no cutoff.
     FindResult finish(const Progress& progress = {}) &&;
 
 private:
