@@ -5,8 +5,8 @@
     pip install dtaidistance tslearn wildboar && python benchmarks/find.py free peers --ucr-mon PROGRAM
 
 The first nine tenths of a recording are searched, for patterns that are cut at random from the rest. The yardstick is a
-scalar program by the UCR Suite's method. It takes RECORDING.npy PATTERN.npy RADIUS, and prints a table of the start, the
-distance and the seconds of its search alone. UCR-MON reads text, and its time includes that. All have one thread.
+scalar program by the UCR Suite's method. It takes RECORDING.npy PATTERN.npy RADIUS, and prints a table of the start,
+the distance and the seconds of its search alone. UCR-MON reads text, and its time includes that. All have one thread.
 """
 
 import math

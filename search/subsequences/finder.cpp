@@ -70,12 +70,14 @@ public:
             searches_.push_back({std::move(scan), none, is_fixed ? pattern.length() : 0});
             longest = std::max(longest, pattern.length());
         }
-        shortest_round_ = std::max<std::size_t>(longest, 1024) * 8;
         // A longer round gives a better first limit and more work to share, but its groups no longer fit the cache.
-        usual_round_ = std::min<Position>(std::max<std::size_t>(longest, 128) * 1024 * settings_.threads, 1 << 22);
+        const std::size_t cached =
+            std::min(1024 * std::max<std::size_t>(longest, 8) * settings_.threads, (1 << 21) / dimensions_);
+        seam_ = std::max<std::size_t>(8 * longest, 4096);
+        round_ = std::max(seam_, cached);
     }
 
-    /// A round is searched where it lies if it is all in this piece, so only the seams between long pieces are copied.
+    /// Short pieces are gathered into rounds. Long ones are searched where they lie, and only their seams are copied.
     void add(std::span<const double> values, std::span<const double> times, const Progress& progress) {
         const Stretch piece{values, times, dimensions_, held().end()};
         const std::size_t count = piece.end() - piece.begin;
@@ -84,13 +86,14 @@ public:
         if (!times.empty() && times.size() != count) fail("there are {} times for {} points", times.size(), count);
 
         is_recording_ = true;
+        const std::size_t fewest_new = count >= std::max<std::size_t>(round_ / 2, 1 << 17) ? seam_ : round_;
         while (true) {
             // A round has at least as many new points as old ones, so that no point is searched again and again.
-            Position end = searched_ + std::max<Position>(shortest_round_, searched_ - needed_);
+            Position end = searched_ + std::max<Position>(fewest_new, searched_ - needed_);
             if (end > piece.end()) break;
             const bool is_in_piece = needed_ >= piece.begin;
             if (is_in_piece)
-                end = std::clamp(searched_ + usual_round_, end, piece.end());
+                end = std::clamp(searched_ + round_, end, piece.end());
             else
                 hold(piece, end);
             const Position from = std::max(searched_, piece.begin);
@@ -145,13 +148,15 @@ private:
     void hold(const Stretch& piece, Position end) {
         const std::size_t dropped = std::min(needed_, held().end()) - held_begin_;
         held_values_.erase(held_values_.begin(), held_values_.begin() + dropped * dimensions_);
-        held_times_.erase(held_times_.begin(), held_times_.begin() + dropped);
+        held_times_.erase(held_times_.begin(), held_times_.begin() + std::min(dropped, held_times_.size()));
         held_begin_ = needed_;
 
         const Stretch more = piece.part(held().end(), end);
+        held_values_.reserve((round_ + seam_) * dimensions_);
         held_values_.insert(held_values_.end(), more.values.begin(), more.values.end());
-        held_times_.insert(held_times_.end(), more.times.begin(), more.times.end());
+        if (held_times_.empty() && more.times.empty()) return;
         held_times_.resize(end - held_begin_, subsequences::no_time);
+        std::ranges::copy_backward(more.times, held_times_.end());
     }
 
     void search(const Stretch& stretch, bool ends_recording, const std::function<void(double)>& tell_share) {
@@ -207,8 +212,9 @@ private:
     double divisor_;
     double cutoff_;
     std::vector<Search> searches_;
-    std::size_t shortest_round_ = 0;
-    Position usual_round_ = 0;
+    /// How many new points a round usually has, and how many where it joins two long pieces.
+    std::size_t round_ = 0;
+    std::size_t seam_ = 0;
 
     /// The scans have had the points before `searched_`, and still need those from `needed_` on.
     Position needed_ = 0;

@@ -207,11 +207,11 @@ private:
         const std::size_t dimensions = pattern_.dimensions;
         const std::span values = round_.stretch.series(first, last + m_ - 1).values;
         if (!std::ranges::equal(values.subspan(dimensions), values.first(values.size() - dimensions))) return false;
-        const bool continues = !measured_.empty() && measured_.back().start + 1 == first && flat_end_ == first;
-        const double sum = continues ? measured_.back().sum : exact_sum(first);
-        for (Position start = first; start < last; ++start)
-            measured_.push_back(round_.stretch.candidate(sum, start, m_));
-        flat_end_ = m_ > 1 ? last : 0;
+        if (flat_.start != first) flat_.sum = exact_sum(first);
+        flat_.start = last;
+        const Candidate firm_limit = selection_.limit();
+        for (Position start = first; start < last && Candidate{flat_.sum, start} < firm_limit; ++start)
+            measured_.push_back(round_.stretch.candidate(flat_.sum, start, m_));
         return true;
     }
 
@@ -245,7 +245,8 @@ private:
     std::vector<Groups> set_aside_;
     std::size_t levels_done_ = 0;
     std::vector<Candidate> measured_;
-    Position flat_end_ = 0;
+    /// The sum of the last flat group, and where one that overlaps it and so has the same sum would start.
+    Candidate flat_{0, UINT64_MAX};
     std::vector<AlignedBuffer<float>> memory_;
 
     /// The measured windows too.

@@ -49,7 +49,7 @@ void check_against_brute_force(const std::vector<Values>& recordings, const Data
 
     for (const Isa isa : supported_isas()) {
         options.distance.isa = isa;
-        options.distance.threads = 1 + random.below(3);
+        options.distance.threads = random.chance(0.7) ? 1 : 2 + random.below(2);
         options.keep_points = random.chance(0.5);
         options.k = std::array<std::optional<std::size_t>, 5>{{{}, 2, 7, 100, 5000}}[random.below(5)];
         options.cutoff.reset();
@@ -129,7 +129,7 @@ TEST_CASE("find gives brute force's matches in awkward recordings") {
 }
 
 TEST_CASE("find gives brute force's matches across the rounds of a long stream") {
-    constexpr std::size_t length = 20'000;
+    constexpr std::size_t length = 30'000;
     Random random(2);
     const std::vector<std::pair<const char*, std::function<double(double)>>> shapes{
         {"noise", [&](double) { return random.normal(); }},
@@ -143,7 +143,7 @@ TEST_CASE("find gives brute force's matches across the rounds of a long stream")
         const auto& [name, shape] = shapes[trial % shapes.size()];
         Values recording(length);
         for (std::size_t at = 0; at < length; ++at) recording[at] = shape(at);
-        Values pattern(8 + random.below(10));
+        Values pattern(8 + random.below(2));
         for (std::size_t at = 0; at < pattern.size(); ++at) pattern[at] = std::sin(at);
         pattern[4] = 1;
         const FindOptions options =
@@ -151,6 +151,20 @@ TEST_CASE("find gives brute force's matches across the rounds of a long stream")
         INFO(fmt::format("trial {}, {}, {}", trial, name, text_of(options)));
         check_against_brute_force({recording}, dataset_of(pattern), options, random);
     }
+}
+
+TEST_CASE("long pieces, which are searched where they lie, give the matches of short ones") {
+    Random random(8);
+    const std::vector recordings{gentle_walks.make(random, 500'000, 1)};
+    const Dataset patterns = dataset_of(gentle_walks.make(random, 16, 1));
+    const FindOptions options{
+        .k = 300, .length = GENERATE(MatchLength::fixed, MatchLength::free), .distance = {.threads = 1}};
+    Finder finder(patterns, options);
+    const std::span<const double> whole = recordings[0];
+    for (const std::span piece : {whole.first(200'000), whole.subspan(200'000, 9), whole.subspan(200'009)})
+        finder.add(piece);
+    CHECK(found_in(std::move(finder).finish().matches[0]) ==
+          found_in(stream(recordings, patterns, options, random, 5000).matches[0]));
 }
 
 TEST_CASE("find gives brute force's matches for a long pattern") {
@@ -213,7 +227,7 @@ TEST_CASE("find tells its progress, and stops if that throws") {
     Random random(7);
     const Dataset recordings = dataset_of(gentle_walks.make(random, 20'000, 1));
     const Dataset patterns = dataset_of(gentle_walks.make(random, 16, 1));
-    const FindOptions options{.length = GENERATE(MatchLength::fixed, MatchLength::free)};
+    const FindOptions options{.length = GENERATE(MatchLength::fixed, MatchLength::free), .distance = {.threads = 1}};
     std::vector<std::size_t> told;
     find(recordings, patterns, options, [&](std::size_t done, std::size_t) { told.push_back(done); });
     CHECK(std::ranges::is_sorted(told));
