@@ -70,11 +70,10 @@ public:
             searches_.push_back({std::move(scan), none, is_fixed ? pattern.length() : 0});
             longest = std::max(longest, pattern.length());
         }
-        // A longer round gives a better first limit and more work to share, but its groups no longer fit the cache.
-        const std::size_t cached =
-            std::min(1024 * std::max<std::size_t>(longest, 8) * settings_.threads, (1 << 21) / dimensions_);
+        // A short round fits the cache and soon gives a firm limit, but many matches and many threads need a long one.
+        const std::size_t patterns_a_round = 256 * std::min<std::size_t>(none.k(), 4) * settings_.threads;
         seam_ = std::max<std::size_t>(8 * longest, 4096);
-        round_ = std::max(seam_, cached);
+        round_ = std::max(2 * seam_, std::min(patterns_a_round * longest, (1 << 21) / dimensions_));
     }
 
     /// Short pieces are gathered into rounds. Long ones are searched where they lie, and only their seams are copied.
@@ -89,7 +88,7 @@ public:
         const std::size_t fewest_new = count >= std::max<std::size_t>(round_ / 2, 1 << 17) ? seam_ : round_;
         while (true) {
             // A round has at least as many new points as old ones, so that no point is searched again and again.
-            Position end = searched_ + std::max<Position>(fewest_new, searched_ - needed_);
+            Position end = std::max(searched_ + std::max<Position>(fewest_new, searched_ - needed_), piece.begin);
             if (end > piece.end()) break;
             const bool is_in_piece = needed_ >= piece.begin;
             if (is_in_piece)

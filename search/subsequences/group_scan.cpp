@@ -72,7 +72,7 @@ private:
         sift(groups, level);
 
         Groups probes;
-        for (const Group* group : most_promising(groups, 2, 32))
+        for (const Group* group : most_promising(groups, 2, 16 + groups.size() / 32))
             probes.push_back({group->start + bounds_.windows(level) / 2, group->bound, group->limit});
         align(probes, last_level_);
         estimate(probes);
@@ -102,7 +102,7 @@ private:
         Groups parts;
         for (Group* group : most_promising(groups, 1, 8)) {
             split(*group, level, parts);
-            group->bound = infinity;
+            group->bound = infinity;  // Its parts stand for it now, so the next sifting drops it.
         }
         align(parts, level + 1);
         sift(parts, level + 1);

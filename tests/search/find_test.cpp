@@ -155,13 +155,13 @@ TEST_CASE("find gives brute force's matches across the rounds of a long stream")
 
 TEST_CASE("long pieces, which are searched where they lie, give the matches of short ones") {
     Random random(8);
-    const std::vector recordings{gentle_walks.make(random, 500'000, 1)};
+    const std::vector<Values> recordings{gentle_walks.make(random, 500'000, 1)};
     const Dataset patterns = dataset_of(gentle_walks.make(random, 16, 1));
     const FindOptions options{
         .k = 300, .length = GENERATE(MatchLength::fixed, MatchLength::free), .distance = {.threads = 1}};
     Finder finder(patterns, options);
     const std::span<const double> whole = recordings[0];
-    for (const std::span piece : {whole.first(200'000), whole.subspan(200'000, 9), whole.subspan(200'009)})
+    for (const std::span piece : {whole.first(200'000), whole.subspan(200'000, 6000), whole.subspan(206'000)})
         finder.add(piece);
     CHECK(found_in(std::move(finder).finish().matches[0]) ==
           found_in(stream(recordings, patterns, options, random, 5000).matches[0]));
