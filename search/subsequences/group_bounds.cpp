@@ -46,7 +46,7 @@ GroupBounds::GroupBounds(Series pattern, const Settings& settings, const Routine
     // Compounding them, and the roundings of the exact sum, add less than a sixteenth to that.
     // Underflow adds at most 2^-74 to a cell in floats, and takes at most 2^-528 from one in doubles, both under a
     // root.
-    relative_error_ = 0x1.1p-24 * static_cast<double>(2 * m_ + m_ / 4 + pattern.dimensions + 64);
+    relative_error_ = 0x1.1p-24 * (2.25 * m_ + pattern.dimensions + 64);
     absolute_error_ = 0x1p-44 * unit_ + (cost_.kind == Cost::euclidean ? 0x1p-500 : 0x1p-1000);
 
     // The largest groups have about an eighth as many windows as the pattern has points, and the others a power of 4.

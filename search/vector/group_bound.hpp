@@ -174,15 +174,16 @@ private:
                 diagonal = left[h];
                 left[h] = up;
             });
-            row[++t] = up;
+            row[t + 1] = up;
         };
 
         const std::size_t end = lesser(span_, i + Height - 1 + above);
         const std::size_t sure_end = lesser(lesser(end, i + above), live_end_ + Height - 1);
-        while (t < sure_end && t + below + 1 < i + Height) step(true);
-        while (t < sure_end) step(false);
+        for (; t < sure_end && t + below + 1 < i + Height; ++t) step(true);
+        for (; t < sure_end; ++t) step(false);
         while (t < end) {
             step(true);
+            ++t;
             Floats best = left[0];
             unrolled<Height>([&](std::size_t h) { best = least(best, left[h]); });
             if (t >= live_end_ && !is_live(best, t)) break;

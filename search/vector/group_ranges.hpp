@@ -169,7 +169,8 @@ private:
 
     ChannelRanges ranges_from(const Moments& found) const {
         const Floats m(static_cast<float>(job_.m));
-        const float error = unit * static_cast<float>(sum_block + span_ / sum_block + 2 * job_.windows + 8);
+        const std::size_t additions = sum_block + span_ / sum_block + 2 * job_.windows;
+        const float error = unit * static_cast<float>(additions + 8);
         const Floats doubt = found.total * (5 * error);
         const Floats greatest_gain = xsimd::sqrt(m / (found.least_variation - doubt));
         const Floats least_gain = xsimd::sqrt(m / (found.greatest_variation + doubt));
