@@ -56,7 +56,10 @@ struct FindResult {
 };
 
 /// Searches recordings as they arrive, in memory that does not grow with their length. The result is that of brute
-/// force, whatever the pieces, the instruction set and the threads.
+/// force, whatever the pieces, the instruction set and the threads. After any exception, it may only be destroyed.
+///
+/// What may still become a match must be held, so memory does grow in two cases: without k, while each match is
+/// bettered by the next before it is final; and with a free length and `keep_points`, as long as one path goes on.
 class Finder {
 public:
     /// Copies the patterns. Throws UsageError for options that mean nothing together.
@@ -70,7 +73,8 @@ public:
     void add(std::span<const double> values, std::span<const double> times = {}, const Progress& progress = {});
     /// What is added after this belongs to the next recording.
     void end_recording(const Progress& progress = {});
-    /// Ends the last recording. Throws Error if a pattern of fixed length is longer than every recording.
+    /// Ends the last recording. Throws Error if a pattern of fixed length is longer than every recording. A
+    /// distance that overflows a double is no match, and it is an Error if that leaves none and there is no cutoff.
     FindResult finish(const Progress& progress = {}) &&;
 
 private:
