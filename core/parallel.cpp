@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 
 #include "core/fail.hpp"
@@ -19,27 +20,39 @@ void parallel_for(std::size_t tasks, std::size_t threads, const std::function<vo
                   const Progress& progress) {
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> done = 0;
-    const auto take_tasks = [&](std::size_t thread) {
-        for (std::size_t task = next++; task < tasks; task = next++) {
-            body(task, thread);
-            ++done;
-            if (progress && thread == 0) progress(done, tasks);
-        }
+    const auto take_task = [&](std::size_t thread) {
+        const std::size_t task = next++;
+        if (task >= tasks) return false;
+        body(task, thread);
+        ++done;
+        if (progress && thread == 0) progress(done, tasks);
+        return true;
     };
 
+    // If another program holds a core, a team spins for a whole time slice until its last thread arrives, which can
+    // make many short loops 15 times slower than one thread. So a team that lost time rests for ten times as long.
+    using Clock = std::chrono::steady_clock;
+    thread_local Clock::time_point rest_until;
     const int team = static_cast<int>(std::min(choose_threads(threads), tasks));
-    if (team <= 1) return take_tasks(0);
+    while (team <= 1 || Clock::now() < rest_until) {
+        if (!take_task(0)) return;
+    }
 
+    const Clock::time_point start = Clock::now();
+    Clock::rep busy = 0;
     std::exception_ptr failure;
-#pragma omp parallel num_threads(team)
+#pragma omp parallel num_threads(team) reduction(+ : busy)
     try {
-        take_tasks(omp_get_thread_num());
+        const Clock::time_point arrival = Clock::now();
+        while (take_task(omp_get_thread_num())) busy = (Clock::now() - arrival).count();
     } catch (...) {
         next = tasks;
 #pragma omp critical(sketchwarp_failure)
         if (!failure) failure = std::current_exception();
     }
     if (failure) std::rethrow_exception(failure);
+    const Clock::duration lost = Clock::now() - start - Clock::duration(busy);
+    if (lost > std::chrono::milliseconds(1)) rest_until = Clock::now() + 10 * lost;
 }
 
 void end_threads() { omp_pause_resource_all(omp_pause_soft); }
