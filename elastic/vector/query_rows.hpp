@@ -5,6 +5,7 @@
 //   fixed_dimensions         0 if the number is known only at run time
 //   channels_per_dimension   1 for a point; 2 for a box, which has a low and a high end
 //   term(a, b)               one dimension's part of the cost, where a(c) and b(c) give its channel c
+//   add(sum, term)           a sum of terms
 //   finish(sum, shift)       the cost, from the sum of the terms
 #pragma once
 
@@ -22,6 +23,7 @@ struct ExactCosts {
     static constexpr std::size_t channels_per_dimension = 1;
 
     static Vector<double> term(auto a, auto b) { return Point::term(a(0) - b(0)); }
+    static Vector<double> add(Vector<double> sum, Vector<double> more) { return sum + more; }
     static Vector<double> finish(Vector<double> sum, int /*shift*/) { return Point::finish(sum); }
 };
 
@@ -61,7 +63,7 @@ public:
         const std::size_t count = channels();
 #pragma GCC unroll 3
         for (std::size_t first = per_dimension; first < count; first += per_dimension)
-            unrolled<Rows>([&](std::size_t r) { costs[r] = saturating_sum(costs[r], term(r, first)); });
+            unrolled<Rows>([&](std::size_t r) { costs[r] = Costs::add(costs[r], term(r, first)); });
         unrolled<Rows>([&](std::size_t r) { costs[r] = Costs::finish(costs[r], shift_); });
     }
 

@@ -24,6 +24,7 @@ struct BoxCosts {
             return gap;
     }
 
+    static Vector<T> add(Vector<T> sum, Vector<T> more) { return xsimd::sadd(sum, more); }
     static Vector<T> finish(Vector<T> sum, int shift) { return shift_right(sum, shift); }
 };
 
@@ -37,6 +38,12 @@ struct CodeCosts {
     static Vector<Lane> term(auto a, auto b) {
         const auto difference = as<std::int16_t>(a(0) - b(0));
         return Point::kind == Cost::squared ? high_square(difference) : as<Lane>(xsimd::abs(difference));
+    }
+
+    /// Two absolute differences seldom wrap around, which only lowers the cost, and CPUs have more units for a plain
+    /// add.
+    static Vector<Lane> add(Vector<Lane> sum, Vector<Lane> more) {
+        return Point::kind == Cost::squared ? xsimd::sadd(sum, more) : sum + more;
     }
 
     static Vector<Lane> finish(Vector<Lane> sum, int /*shift*/) { return sum; }
