@@ -43,8 +43,8 @@ Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparis
     return std::move(input.dataset);
 }
 
-DatasetPair DataOptions::read(const std::filesystem::path& references, const std::filesystem::path& queries,
-                              Comparison comparison, Shard shard) const {
+std::array<ReadOptions, 2> DataOptions::for_two_inputs(const std::filesystem::path& references,
+                                                       const std::filesystem::path& queries) const {
     require_at_most(2);
     std::array<ReadOptions, 2> options = share_options(shared_, references, queries);
     for (const auto& [option, values] : values_) {
@@ -53,6 +53,12 @@ DatasetPair DataOptions::read(const std::filesystem::path& references, const std
             if (option->name == "label_column") options[input].label_column_is_fallback = false;
         }
     }
+    return options;
+}
+
+DatasetPair DataOptions::read(const std::filesystem::path& references, const std::filesystem::path& queries,
+                              Comparison comparison, Shard shard) const {
+    std::array<ReadOptions, 2> options = for_two_inputs(references, queries);
     options[0].shard = shard;
     return read_pair(references, queries, options[0], options[1], comparison);
 }

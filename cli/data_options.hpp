@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -18,6 +19,10 @@ public:
 
     /// For a command that has one data argument and compares nothing.
     ReadOptions for_one_input() const;
+
+    /// Those of the references and those of the queries.
+    std::array<ReadOptions, 2> for_two_inputs(const std::filesystem::path& references,
+                                              const std::filesystem::path& queries) const;
 
     /// The one data argument of a command that compares its series with one another.
     Dataset read(const std::filesystem::path& path, Comparison comparison = {}) const;

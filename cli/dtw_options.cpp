@@ -37,6 +37,24 @@ void declare_measure_options(Arguments& arguments, Options& options, const Argum
                    "Divide the distance by m + n, or for the steps asymmetric by m");
 }
 
+void declare_distance_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure) {
+    declare_measure_options(arguments, options, read_measure);
+    arguments
+        .add(
+            "--window", [&](const std::string& text) { options.window = Window::parse(text); },
+            "The band's radius, in points or as a share of the longer series, or itakura[:SLOPE] (default: none)")
+        .shown_as("R|P%");
+    arguments.flag("--independent", options.independent, "Align each channel alone, and add up their distances");
+    // These replace any weights of a saved index.
+    const auto read_weight = [&options, given = std::vector<double>()](const std::string& text) mutable {
+        given.push_back(number_argument(text));
+        options.weights = given;
+    };
+    arguments.add_many("--weights", read_weight, "A factor for each channel's term in the cost")
+        .comma_separated()
+        .shown_as("A,B,...");
+}
+
 void declare_dtw_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure) {
     const auto add = [&](const char* name, const char* placeholder, const Arguments::Reader& read, const char* help) {
         arguments.add(name, read, help).shown_as(placeholder);
@@ -61,14 +79,7 @@ void declare_dtw_options(Arguments& arguments, Options& options, const Arguments
     };
     add("--kernel", "NAME", read_kernel,
         "A name from `sketchwarp kernels`; all give the same result (default: the plug-in, or else auto)");
-    declare_measure_options(arguments, options, read_measure);
-    add(
-        "--window", "R|P%", [&](const std::string& text) { options.window = Window::parse(text); },
-        "The band's radius, in points or as a share of the longer series, or itakura[:SLOPE] (default: none)");
-    arguments.flag("--independent", options.independent, "Align each channel alone, and add up their distances");
-    arguments.value("--weights", options.weights, "A factor for each channel's term in the cost")
-        .comma_separated()
-        .shown_as("A,B,...");
+    declare_distance_options(arguments, options, read_measure);
     add(
         "--isa", "NAME", [&](const std::string& name) { options.isa = choose_isa(parse_isa(name)); },
         "scalar, sse4.2, avx2, avx512 or neon (default: the widest here)");

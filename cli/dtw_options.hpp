@@ -12,7 +12,10 @@ namespace sketchwarp::cli {
 /// given, takes the text of --measure in place of the options.
 void declare_measure_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure = {});
 
-/// Declares those, and --plugin, --kernel, --window, --independent, --weights, --isa and --threads.
+/// Declares those, and --window, --independent and --weights: all that defines a distance.
+void declare_distance_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure = {});
+
+/// Declares those, and --plugin, --kernel, --isa and --threads.
 void declare_dtw_options(Arguments& arguments, Options& options, const Arguments::Reader& read_measure = {});
 
 /// "cost mean-abs" for DTW, or else "measure adtw:1, cost squared". The cost must be settled.

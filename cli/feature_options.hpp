@@ -26,6 +26,7 @@ public:
     void declare(Arguments& arguments, std::string_view usual = "raw");
 
     const Features& features() const { return features_; }
+    void set(Features features) { features_ = std::move(features); }
 
     /// For `DataOptions::read`.
     Comparison comparison(bool labels = false) const { return {!features_.normalises(), labels}; }

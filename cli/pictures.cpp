@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "cli/terminal.hpp"
-#include "plots/drawings/series.hpp"
 
 namespace sketchwarp::cli {
 
@@ -20,7 +19,7 @@ void Pictures::write(std::string_view name, const plots::Scene& scene) const {
     plots::write_scene(folder_ / fmt::format("{}.{}", name, name_of(format_)), scene);
 }
 
-void Pictures::draw_search(const Dataset& references, const Dataset& queries, const SearchResult& result,
+void Pictures::draw_search(const plots::FetchReference& references, const Dataset& queries, const SearchResult& result,
                            std::size_t first_number) const {
     if (!wanted()) return;
     ProgressLine line("drawing");

@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "plots/drawings/scene.hpp"
+#include "plots/drawings/series.hpp"
 #include "sketchwarp/dtw.hpp"
 #include "sketchwarp/search.hpp"
 
@@ -27,7 +28,7 @@ public:
 
     /// If pictures are wanted, writes query-<number> for each query, counting from `first_number`. Give it the series
     /// as they were read, not their features.
-    void draw_search(const Dataset& references, const Dataset& queries, const SearchResult& result,
+    void draw_search(const plots::FetchReference& references, const Dataset& queries, const SearchResult& result,
                      std::size_t first_number = 0) const;
 
 private:

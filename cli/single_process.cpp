@@ -1,15 +1,15 @@
-// The cluster of one process.
-#include "cli/cluster.hpp"
+// One process, which is the only rank.
+#include "cli/ranks.hpp"
 #include "core/fail.hpp"
 
 namespace sketchwarp::cli {
 
-Cluster::Cluster() = default;
+Ranks::Ranks() = default;
 
-Cluster::~Cluster() = default;
+Ranks::~Ranks() = default;
 
-void Cluster::send_to_first(std::span<const std::byte> /*message*/) const { fail("there is no other rank"); }
+void Ranks::send_to_first(std::span<const std::byte> /*message*/) const { fail("there is no other rank"); }
 
-std::vector<std::byte> Cluster::receive_from(std::size_t rank) const { fail("there is no rank {}", rank); }
+std::vector<std::byte> Ranks::receive_from(std::size_t rank) const { fail("there is no rank {}", rank); }
 
 }  // namespace sketchwarp::cli

@@ -8,13 +8,17 @@
 namespace sketchwarp {
 namespace {
 
+Distance distance_of(const ShardedSearch& job) {
+    return Distance::of(job.options, job.references.kind(), job.queries.kind());
+}
+
 /// Distances stay undivided until all the shards are merged.
-Findings search_own_shard(const ShardedSearch& job, Cost cost, Shard shard, const Progress& progress) {
+Findings search_own_shard(const ShardedSearch& job, Shard shard, const Progress& progress) {
     const Dataset& references = job.references;
     if (references.empty()) return {};
     const std::size_t k = std::min(job.k, references.size());
     Options options = job.options;
-    options.cost = cost;
+    options.cost = distance_of(job).cost;
     options.expected_k = k;
     Findings found{Index(references, options).search_sums(job.queries, k, progress), {}, references.size()};
 
@@ -32,7 +36,8 @@ Findings merged(const Findings& a, const Findings& b, std::size_t queries, std::
     names.insert(names.end(), b.classes.names.begin(), b.classes.names.end());
     const Classes classes = find_classes(names);
 
-    Findings both{{std::min(k, a.result.k + b.result.k), {}, {}}, {classes.names, {}}, a.references + b.references};
+    Findings both{
+        {std::min(k, a.result.k + b.result.k), {}, {}}, {classes.names, {}}, a.references + b.references, a.edition};
     for (std::size_t q = 0; q < queries; ++q) {
         for (std::size_t i = 0, j = 0; i + j < both.result.k;) {
             const bool from_a = j == b.result.k || (i < a.result.k && a.result.of(q)[i] < b.result.of(q)[j]);
@@ -47,7 +52,7 @@ Findings merged(const Findings& a, const Findings& b, std::size_t queries, std::
 
 void send_findings(const Transport& transport, const Findings& found) {
     const auto send_all = [&](const auto& values) { transport.send_to_first(std::as_bytes(std::span(values))); };
-    send_all(std::vector{found.references, found.result.k, found.classes.names.size()});
+    send_all(std::vector{found.references, found.result.k, found.classes.names.size(), found.edition});
     send_all(found.result.neighbours);
     send_all(found.classes.of);
     for (const std::string& name : found.classes.names) send_all(name);
@@ -61,7 +66,7 @@ Findings receive_findings(const Transport& transport, std::size_t rank) {
     };
     std::vector<std::size_t> counts;
     receive_all(counts);
-    Findings found{{counts.at(1), {}, {}}, {std::vector<std::string>(counts.at(2)), {}}, counts.at(0)};
+    Findings found{{counts.at(1), {}, {}}, {std::vector<std::string>(counts.at(2)), {}}, counts.at(0), counts.at(3)};
     receive_all(found.result.neighbours);
     receive_all(found.classes.of);
     for (std::string& name : found.classes.names) receive_all(name);
@@ -79,8 +84,12 @@ SearchResult Findings::voters() const {
 std::optional<Findings> search_shards(const ShardedSearch& job, const Transport& transport, const Progress& progress) {
     const Shard shard = transport.shard();
     if (shard.count == 1) require_valid_k(job.k, job.references.size());
-    const Distance distance = Distance::of(job.options, job.references.kind(), job.queries.kind());
-    Findings found = search_own_shard(job, distance.cost, shard, progress);
+    return merge_shards(search_own_shard(job, shard, progress), job, transport);
+}
+
+std::optional<Findings> merge_shards(Findings own, const ShardedSearch& job, const Transport& transport) {
+    const Shard shard = transport.shard();
+    Findings found = std::move(own);
     if (shard.index > 0) {
         send_findings(transport, found);
         return std::nullopt;
@@ -90,10 +99,13 @@ std::optional<Findings> search_shards(const ShardedSearch& job, const Transport&
         if (other.result.neighbours.size() != other.result.k * job.queries.size()) {
             fail("rank {} read other queries than rank 0", rank);
         }
+        if (other.edition != found.edition)
+            fail("rank {} opened another state of the index than rank 0; search again, or copy it there anew", rank);
         found = merged(found, other, job.queries.size(), job.k);
     }
     require_valid_k(job.k, found.references);
-    sums_to_distances(found.result, distance, job.queries.dimensions(), job.first_query);
+    if (found.result.k < job.k) fail("the references are fewer than they claim to be");
+    sums_to_distances(found.result, distance_of(job), job.queries.dimensions(), job.first_query);
     return found;
 }
 

@@ -28,10 +28,12 @@ public:
 /// Neighbours with their labels, which outlast the shards that they came from.
 struct Findings {
     /// Its indices count within the whole input.
-    SearchResult result;
+    SearchResult result{};
     /// The classes of all the references; `of` has the class of each of `result.neighbours`.
-    Classes classes;
+    Classes classes{};
     std::size_t references = 0;
+    /// Tells the states of a saved index apart, as the ranks must all have opened the same.
+    std::size_t edition = 0;
 
     const std::string& label(std::size_t query, std::size_t rank) const {
         return classes.names[classes.of[query * result.k + rank]];
@@ -55,5 +57,8 @@ struct ShardedSearch {
 /// Every rank calls it. The first gets what a single process would find, and the others get nothing.
 std::optional<Findings> search_shards(const ShardedSearch& job, const Transport& transport,
                                       const Progress& progress = {});
+
+/// Its second half, for ranks that have each searched their shard in their own way, and left the sums undivided.
+std::optional<Findings> merge_shards(Findings own, const ShardedSearch& job, const Transport& transport);
 
 }  // namespace sketchwarp

@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <chrono>
 
-#include "cli/cluster.hpp"
-#include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
-#include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
+#include "cli/ranks.hpp"
+#include "cli/references.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
@@ -19,14 +18,10 @@ namespace sketchwarp::cli {
 namespace {
 
 struct ClassifyJob {
-    std::filesystem::path references_path;
-    std::filesystem::path tests_path;
+    SearchInputs inputs;
     std::filesystem::path predictions_path;
     std::vector<std::size_t> ks;
     Vote vote = Vote::majority;
-    Options options;
-    FeatureOptions features;
-    DataOptions data;
     Pictures pictures;
     Table table;
 
@@ -35,8 +30,8 @@ struct ClassifyJob {
     double seconds = 0;
 
     void declare(Arguments& arguments) {
-        arguments.value("REFERENCES", references_path, "Labelled series: a file or a folder").required();
-        arguments.value("TESTS", tests_path, "The series to classify, with or without labels").required();
+        inputs.declare_paths(arguments, "Labelled series: a file, a folder or a saved index", "TESTS",
+                             "The series to classify, with or without labels");
         arguments
             .value("-k,--neighbours", ks, "How many neighbours vote; several, as 1,3,7, share one search (default: 5)")
             .comma_separated()
@@ -45,39 +40,36 @@ struct ClassifyJob {
         arguments.output("--predictions", predictions_path, "Write each test's true and predicted class, and its votes")
             .shown_as("FILE");
         pictures.declare(arguments, "the confusion matrix and the mistakes");
-        declare_dtw_options(arguments, options);
-        features.declare(arguments);
-        data.declare(arguments);
+        inputs.declare_options(arguments);
         table.declare(arguments);
     }
 
     void run() {
         check_arguments();
-        const Cluster cluster;
-        if (pictures.wanted()) cluster.require_single_process("--pictures");
-        DatasetPair pair = data.read(references_path, tests_path, features.comparison(true), cluster.shard());
-        require_labels(pair.references, cluster.shard());
-        const std::optional<Findings> found = search(cluster, pair);
+        const Ranks ranks;
+        if (pictures.wanted()) ranks.require_single_process("--pictures");
+        inputs.read(ranks.shard(), true);
+        const std::optional<Findings> found = search(ranks);
         if (!found) return;
         classes = found->classes;
         voters = found->voters();
 
-        const auto labels = pair.queries.labels();
+        const auto labels = inputs.queries().labels();
         const std::size_t unlabelled = std::ranges::count(labels, std::string());
         if (unlabelled == labels.size()) {
             note("the tests have no labels, so there are no errors to count");
-            print_classes(pair.query_ids);
+            print_classes(inputs.query_ids());
         } else {
             if (unlabelled > 0) note(fmt::format("{} tests have no label and are not counted", unlabelled));
             print_errors(labels);
         }
-        if (!predictions_path.empty()) write_predictions(labels, pair.query_ids);
+        if (!predictions_path.empty()) write_predictions(labels, inputs.query_ids());
         if (!pictures.wanted()) return;
-        name_course_classes(pair);
+        const plots::FetchReference references = inputs.name_classes_and_fetch();
         if (unlabelled == labels.size()) {
-            pictures.draw_search(pair.references, pair.queries, found->result);
+            pictures.draw_search(references, inputs.queries(), found->result);
         } else {
-            draw_mistakes(pair, found->result);
+            draw_mistakes(references, found->result);
         }
     }
 
@@ -89,16 +81,13 @@ struct ClassifyJob {
         }
     }
 
-    std::optional<Findings> search(const Cluster& cluster, const DatasetPair& pair) {
+    std::optional<Findings> search(const Ranks& ranks) {
         const auto start = std::chrono::steady_clock::now();
-        const Operands operands = features.prepare(pair.references, pair.queries, options);
-        std::optional<Findings> found =
-            search_shards({operands.references, operands.queries, operands.options, std::ranges::max(ks)}, cluster,
-                          ProgressLine("searching"));
+        std::optional<Findings> found = inputs.search(std::ranges::max(ks), ranks);
         seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         if (found) {
-            note(fmt::format("{} tests, {} references, features {}, {} vote, {}", pair.queries.size(),
-                             found->references, features.features().text(), name_of(vote), describe(operands.options)));
+            note(fmt::format("{} tests, {} references, features {}, {} vote, {}", inputs.queries().size(),
+                             found->references, inputs.features().text(), name_of(vote), describe(inputs.options())));
         }
         return found;
     }
@@ -148,15 +137,16 @@ struct ClassifyJob {
         file.commit();
     }
 
-    void draw_mistakes(const DatasetPair& pair, const SearchResult& result) const {
-        const std::vector<std::string> predicted =
-            predict(result, result.k, classes_of_references(pair.references), vote);
-        pictures.write("mistakes", plots::mistakes_scene(pair.references, pair.queries, result, predicted));
+    void draw_mistakes(const plots::FetchReference& references, const SearchResult& result) const {
+        const Dataset& tests = inputs.queries();
+        std::vector<std::string> predicted = predict(voters, result.k, classes, vote);
+        for (std::string& label : predicted) label = inputs.shown_label(label);
+        pictures.write("mistakes", plots::mistakes_scene(references, tests, result, predicted));
         std::vector<std::string> known_truth;
         std::vector<std::string> known_predicted;
         for (std::size_t query = 0; query < predicted.size(); ++query) {
-            if (pair.queries.label(query).empty()) continue;
-            known_truth.push_back(pair.queries.label(query));
+            if (tests.label(query).empty()) continue;
+            known_truth.push_back(tests.label(query));
             known_predicted.push_back(predicted[query]);
         }
         plots::write_figure(plots::confusion_figure(confusion_matrix(known_truth, known_predicted)), pictures.folder());

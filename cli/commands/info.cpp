@@ -5,6 +5,7 @@
 #include "cli/table.hpp"
 #include "core/fail.hpp"
 #include "sketchwarp/labels.hpp"
+#include "store/settings.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -94,34 +95,64 @@ struct InfoJob {
     }
 
     void run() {
-        const Input input = read_input(path, data.for_one_input());
+        const ReadOptions options = data.for_one_input();
+        const bool is_whole = !options.limit && !options.dimensions && options.channels.empty();
+        if (is_whole && saved::is_saved_index(path)) return describe_index(saved::Snapshot(path));
+        const Input input = read_input(path, options);
         table.add({"property", "value"});
         add_counts(input);
+        add_points(input.dataset);
         add_lengths(input.dataset);
         add_ranges(input.dataset);
         const Duplicates duplicates = count_duplicates(input.dataset);
         table.add({"duplicates", duplicates.all});
         table.add({"duplicates with another label", duplicates.relabelled});
-        add_classes(input);
+        std::map<std::string, std::size_t> class_sizes;
+        for (const std::string& label : input.dataset.labels()) ++class_sizes[label];
+        add_classes(input, class_sizes);
+        table.finish();
+    }
+
+    /// It checks every byte, but decodes no series, as they might not fit in memory.
+    void describe_index(const saved::Snapshot& index) {
+        std::size_t points = 0;
+        index.for_each_segment(true, [&](const saved::Segment& segment, std::span<const std::uint32_t> positions) {
+            for (const std::uint32_t position : positions) points += segment.points().run(position).length;
+            return true;
+        });
+        const auto [features, options] = store::stored_settings(index);
+        const Distance distance = Distance::of(options, features.apply(index.outline().dataset).kind());
+        table.add({"property", "value"});
+        add_counts(index.outline());
+        table.add({"points", points});
+        table.add({"features", features.text()});
+        table.add({"distance", fmt::format("{}, window {}", distance.text(), distance.window.text())});
+        table.add({"ids", index.has_ids() ? "yes" : "no"});
+        table.add({"next number", index.state().next_number});
+        table.add({"removed, but not compacted", index.stored() - index.size()});
+        table.add({"segments", index.state().segments.size()});
+        table.add({"bytes", index.state().previous.end()});
+        add_classes(index.outline(), index.class_sizes());
         table.finish();
     }
 
     void add_counts(const Input& input) {
         std::string formats;
         for (const std::string& format : input.formats) formats += (formats.empty() ? "" : " + ") + format;
-        table.add({"format", formats});
+        table.add({"format", input.formats.contains("index") ? "index" : formats});
         table.add({"files", input.files});
         table.add({"kind", kind_of(input)});
         table.add({"series", input.series});
         table.add({"dimensions", input.dataset.dimensions()});
         for (std::size_t d = 0; d < input.channels.size(); ++d)
             table.add({fmt::format("channel {}", d), input.channels[d].name});
-        table.add({"points", input.dataset.points()});
-        if (input.dataset.kind() != Dataset::Kind::sketches) return;
+    }
+
+    void add_points(const Dataset& dataset) {
+        table.add({"points", dataset.points()});
+        if (dataset.kind() != Dataset::Kind::sketches) return;
         std::size_t strokes = 0;
-        for (std::size_t i = 0; i < input.dataset.size(); ++i) {
-            strokes += std::ranges::count(input.dataset.stroke_starts(i), 1);
-        }
+        for (std::size_t i = 0; i < dataset.size(); ++i) strokes += std::ranges::count(dataset.stroke_starts(i), 1);
         table.add({"strokes", strokes});
     }
 
@@ -149,14 +180,14 @@ struct InfoJob {
         }
     }
 
-    void add_classes(const Input& input) {
+    void add_classes(const Input& input, const std::map<std::string, std::size_t>& sizes) {
         table.add({"unlabelled", input.unlabelled});
         table.add({"classes", input.classes.size()});
-        const Classes classes = find_classes(input.dataset.labels());
-        std::vector<std::size_t> sizes(classes.names.size());
-        for (const std::size_t position : classes.of) ++sizes[position];
-        for (std::size_t i = 0; i < sizes.size(); ++i) {
-            if (!classes.names[i].empty()) table.add({"class " + classes.names[i], sizes[i]});
+        std::vector<std::string> labels;
+        labels.reserve(sizes.size());
+        for (const auto& [label, size] : sizes) labels.push_back(label);
+        for (const std::string& name : find_classes(labels).names) {
+            if (!name.empty()) table.add({"class " + name, sizes.at(name)});
         }
     }
 };

@@ -1,69 +1,64 @@
-#include "cli/cluster.hpp"
-#include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
-#include "cli/feature_options.hpp"
 #include "cli/pictures.hpp"
+#include "cli/ranks.hpp"
+#include "cli/references.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
-#include "core/fail.hpp"
 
 namespace sketchwarp::cli {
 namespace {
 
 struct Search {
-    std::filesystem::path references_path;
-    std::filesystem::path queries_path;
+    SearchInputs inputs;
     std::size_t k = 5;
     std::optional<std::size_t> only_query;
-    Options options;
-    DataOptions data;
-    FeatureOptions features;
     Pictures pictures;
     Table table;
 
     void declare(Arguments& arguments) {
-        arguments.value("REFERENCES", references_path, "The series to search in").required();
-        arguments.value("QUERIES", queries_path, "The series to search for").required();
+        inputs.declare_paths(arguments, "The series to search in, or a saved index", "QUERIES",
+                             "The series to search for");
         arguments.value("-k,--neighbours", k, "How many neighbours (default: 5)").shown_as("K");
         arguments.value("-i,--index", only_query, "Search for this query alone, counting from 0").shown_as("INDEX");
-        declare_dtw_options(arguments, options);
-        features.declare(arguments);
-        data.declare(arguments);
+        inputs.declare_options(arguments);
         pictures.declare(arguments);
         table.declare(arguments);
     }
 
     void run() {
-        const Cluster cluster;
-        if (pictures.wanted()) cluster.require_single_process("--pictures");
-        DatasetPair pair = data.read(references_path, queries_path, features.comparison(), cluster.shard());
-        if (only_query) pair.queries = select_series(pair.queries, *only_query, queries_path);
-        const Operands operands = features.prepare(pair.references, pair.queries, options);
-        const std::size_t first_number = only_query.value_or(0);
-        const std::optional<Findings> found =
-            search_shards({operands.references, operands.queries, operands.options, k, first_number}, cluster,
-                          ProgressLine("searching"));
+        const Ranks ranks;
+        if (pictures.wanted()) ranks.require_single_process("--pictures");
+        inputs.read(ranks.shard(), false);
+        if (only_query) inputs.keep_one_query(*only_query);
+        const std::optional<Findings> found = inputs.search(k, ranks);
         if (!found) return;
 
+        print_neighbours(*found);
+        const Dataset& queries = inputs.queries();
+        if (pictures.wanted())
+            pictures.draw_search(inputs.name_classes_and_fetch(), queries, found->result, inputs.first_query());
+        note(fmt::format("{} {}, {} references, features {}, {}", queries.size(),
+                         queries.size() == 1 ? "query" : "queries", found->references, inputs.features().text(),
+                         describe(inputs.options())));
+    }
+
+    void print_neighbours(const Findings& found) {
+        const std::span<const std::string> query_ids = inputs.query_ids();
         std::vector<Cell> row{"query", "rank", "index", "label", "distance"};
-        if (!pair.reference_ids.empty()) row.emplace_back("id");
-        if (!pair.query_ids.empty()) row.emplace_back("query_id");
+        if (inputs.references_have_ids()) row.emplace_back("id");
+        if (!query_ids.empty()) row.emplace_back("query_id");
         table.add(row);
-        for (std::size_t q = 0; q < pair.queries.size(); ++q) {
+        for (std::size_t q = 0; q < inputs.queries().size(); ++q) {
+            const std::size_t number = inputs.first_query() + q;
             for (std::size_t rank = 0; rank < k; ++rank) {
-                const auto [distance, index] = found->result.of(q)[rank];
-                row = {first_number + q, rank + 1, index, found->label(q, rank), distance};
-                if (!pair.reference_ids.empty()) row.emplace_back(pair.reference_ids[index]);
-                if (!pair.query_ids.empty()) row.emplace_back(pair.query_ids[first_number + q]);
+                const auto [distance, index] = found.result.of(q)[rank];
+                row = {number, rank + 1, index, found.label(q, rank), distance};
+                if (inputs.references_have_ids()) row.emplace_back(inputs.reference_id(index));
+                if (!query_ids.empty()) row.emplace_back(query_ids[number]);
                 table.add(std::move(row));
             }
         }
         table.finish();
-        if (pictures.wanted()) name_course_classes(pair);
-        pictures.draw_search(pair.references, pair.queries, found->result, first_number);
-        note(fmt::format("{} {}, {} references, features {}, {}", pair.queries.size(),
-                         pair.queries.size() == 1 ? "query" : "queries", found->references, features.features().text(),
-                         describe(operands.options)));
     }
 };
 

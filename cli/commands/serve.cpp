@@ -1,14 +1,16 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "cli/data_options.hpp"
 #include "cli/dtw_options.hpp"
+#include "cli/references.hpp"
 #include "cli/serve/http.hpp"
 #include "cli/serve/recogniser.hpp"
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/series/reconcile.hpp"
+#include "io/series/source.hpp"
+#include "store/searcher.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -39,8 +41,15 @@ struct ServeJob {
     FeatureOptions features;
     DataOptions data;
 
+    std::shared_ptr<const saved::Snapshot> index;
+    /// With an index, only its outline.
+    Input input;
+
     void declare(Arguments& arguments) {
-        arguments.value("REFERENCES", references_path, "Labelled sketches: a file or a folder").required();
+        const auto read_references = [this](const std::string& text) {
+            index = adopt_settings(references_path = text, options, features);
+        };
+        arguments.add("REFERENCES", read_references, "Labelled sketches: a file, a folder or a saved index").required();
         arguments.value("--port", port, "The port on 127.0.0.1, or 0 for any free one (default: 8765)").shown_as("N");
         arguments.value("-k,--neighbours", k, "How many neighbours vote at first (default: 5)").shown_as("K");
         declare_vote(arguments, vote);
@@ -50,20 +59,15 @@ struct ServeJob {
     }
 
     void run() {
-        // Below this, waking other threads for one query takes longer than they save.
-        constexpr std::size_t references_worth_threads = 100'000;
-        const Input input = read_references();
-        if (options.threads == 0 && input.dataset.size() < references_worth_threads) options.threads = 1;
-        options.expected_k = k.value_or(default_k);
-        const Operands operands = features.prepare(input.dataset, input.dataset, options);
-        const Recogniser recogniser(input, operands, features.features(), vote);
+        Gallery gallery = index ? open_gallery() : read_gallery();
+        gallery.features = features.features().text();
+        const std::string summary = fmt::format("{} references, features {}, {}; Ctrl-C stops the server", gallery.size,
+                                                gallery.features, describe(options));
+        const Recogniser recogniser(std::move(gallery), vote);
         const std::size_t most = recogniser.most_neighbours();
         const std::size_t usual_k = k.value_or(std::min(default_k, most));
         if (usual_k == 0 || usual_k > most) fail<UsageError>("k must be from 1 to {}", most);
 
-        const std::string summary =
-            fmt::format("{} references, features {}, {}; Ctrl-C stops the server", input.dataset.size(),
-                        features.features().text(), describe(operands.options));
         const auto announce = [&summary](int bound) {
             note(summary);
             std::printf("http://127.0.0.1:%d/\n", bound);
@@ -72,15 +76,72 @@ struct ServeJob {
         serve_http({port, announce, routes(recogniser, usual_k)});
     }
 
-    Input read_references() const {
-        Input input = read_input(references_path, data.for_one_input());
+    /// Checks the references, names the course's classes, and settles the options. The gallery cannot yet be searched.
+    Gallery start_gallery() {
+        // Below this, waking other threads for one query takes longer than they save.
+        constexpr std::size_t references_worth_threads = 100'000;
         if (input.dataset.dimensions() != 2) {
             fail("{} does not hold sketches: a drawing has 2 dimensions, and its series have {}", input.name,
                  input.dataset.dimensions());
         }
+        if (input.series == 0) fail("{}: holds no series", input.name);
         require_comparable(input, features.comparison());
         name_course_classes(input);
-        return input;
+        if (options.threads == 0 && input.series < references_worth_threads) options.threads = 1;
+        options.expected_k = k.value_or(default_k);
+        const Dataset none(2, input.dataset.kind());
+        options = features.prepare(none, none, options).options;
+
+        Gallery gallery;
+        gallery.size = input.series;
+        gallery.classes = find_classes(std::vector(input.classes.begin(), input.classes.end())).names;
+        gallery.had_times = input.had_times;
+        return gallery;
+    }
+
+    std::size_t sample_step() const { return 1 + input.series / 1000; }
+
+    Gallery read_gallery() {
+        input = read_input(references_path, data.for_one_input());
+        Gallery gallery = start_gallery();
+        sketchwarp::require_labels(input.dataset);
+        const Operands operands = features.prepare(input.dataset, input.dataset, options);
+        gallery.search = [this, prepared = std::make_shared<Index>(operands.references, options)](
+                             const Dataset& queries, std::size_t count) {
+            return prepared->search(features.features().apply(queries), count);
+        };
+        gallery.select = [this](std::span<const std::size_t> numbers) { return input.dataset.select(numbers); };
+        for (std::size_t number = 0; number < input.series; number += sample_step()) gallery.sample.push_back(number);
+        return gallery;
+    }
+
+    Gallery open_gallery() {
+        const ReadOptions reading = data.for_one_input();
+        check_options(reading);
+        if (reading.limit) index = std::make_shared<const saved::Snapshot>(references_path, reading.limit);
+        input = index->outline();
+        Gallery gallery = start_gallery();
+        require_labels(*index);
+        note_computed_features(*index, features.features());
+        const auto searcher = std::make_shared<store::Searcher>(index, IndexSettings{features.features(), options});
+        gallery.search = [searcher](const Dataset& queries, std::size_t count) {
+            return searcher->search(queries, count);
+        };
+        const Renaming names = has_course_numbers(input) ? course_names(index->outline().classes) : Renaming();
+        gallery.select = [this, names](std::span<const std::size_t> numbers) {
+            Dataset chosen = index->select(numbers);
+            for (std::size_t i = 0; i < chosen.size(); ++i) chosen.set_label(i, renamed(chosen.label(i), names));
+            return chosen;
+        };
+        std::size_t next = 0;
+        index->for_each_segment(false, [&](const saved::Segment& segment, std::span<const std::uint32_t> positions) {
+            for (; next < positions.size(); next += sample_step())
+                gallery.sample.push_back(segment.number(positions[next]));
+            next -= positions.size();
+            return true;
+        });
+        if (gallery.sample.empty()) saved::fail_as_damaged(input.name, "the count of its series");
+        return gallery;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -38,20 +39,15 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-Recogniser::Recogniser(const Input& references, const Operands& operands, Features features, Vote vote)
-    : sketches_(references.dataset),
-      features_(std::move(features)),
-      vote_(vote),
-      classes_(classes_of_references(sketches_)),
-      form_(form_of(references)),
-      index_(operands.references, operands.options) {}
+Recogniser::Recogniser(Gallery references, Vote vote)
+    : references_(std::move(references)), vote_(vote), form_(form_of(references_)) {}
 
-std::size_t Recogniser::most_neighbours() const { return std::min(max_k, sketches_.size()); }
+std::size_t Recogniser::most_neighbours() const { return std::min(max_k, references_.size); }
 
 std::string Recogniser::describe(std::size_t k) const {
-    return Json::object({{"references", sketches_.size()},
-                         {"classes", Json::array(classes_.names, std::identity())},
-                         {"features", features_.text()},
+    return Json::object({{"references", references_.size},
+                         {"classes", Json::array(references_.classes, std::identity())},
+                         {"features", references_.features},
                          {"k", k},
                          {"max_k", most_neighbours()}})
         .text();
@@ -62,29 +58,40 @@ std::string Recogniser::recognise(std::string_view ndjson, std::size_t k) const 
     const Drawing drawing = conformed(read_drawing(ndjson));
     Dataset query(2, Dataset::Kind::sketches);
     add_drawing(query, drawing);
-    const SearchResult found = index_.search(features_.apply(query), k);
-    const std::vector<double> shares = vote_shares(found.sums_of(0), classes_, vote_);
+    const SearchResult found = references_.search(query, k);
+
+    // The neighbours vote under their ranks, as only they are fetched.
+    std::vector<Neighbour> voters = found.sums_of(0);
+    std::vector<std::size_t> numbers(k);
+    for (std::size_t rank = 0; rank < k; ++rank) numbers[rank] = std::exchange(voters[rank].index, rank);
+    const Dataset nearest = references_.select(numbers);
+    std::vector<std::string> labels(nearest.labels().begin(), nearest.labels().end());
+    labels.insert(labels.end(), references_.classes.begin(), references_.classes.end());
+    const Classes classes = find_classes(labels);
+    const std::vector<double> shares = vote_shares(voters, classes, vote_);
+
     const auto vote_json = [&](std::size_t i) {
-        return Json::object({{"label", classes_.names[i]}, {"share", shares[i]}});
+        return Json::object({{"label", classes.names[i]}, {"share", shares[i]}});
     };
-    const auto neighbour_json = [&](const Neighbour& neighbour) {
-        return Json::object({{"index", neighbour.index},
-                             {"label", sketches_.label(neighbour.index)},
-                             {"distance", neighbour.distance},
-                             {"drawing", drawing_json(drawing_of(sketches_, neighbour.index))}});
+    const auto neighbour_json = [&](const Neighbour& voter) {
+        const std::size_t rank = voter.index;
+        return Json::object({{"index", numbers[rank]},
+                             {"label", nearest.label(rank)},
+                             {"distance", found.neighbours[rank].distance},
+                             {"drawing", drawing_json(drawing_of(nearest, rank))}});
     };
     return Json::object({{"votes", Json::array(ranked_classes(shares), vote_json)},
-                         {"neighbours", Json::array(found.neighbours, neighbour_json)},
+                         {"neighbours", Json::array(voters, neighbour_json)},
                          {"drawing", drawing_json(drawing)}})
         .text();
 }
 
-Recogniser::Form Recogniser::form_of(const Input& references) {
-    const Dataset& sketches = references.dataset;
+Recogniser::Form Recogniser::form_of(const Gallery& references) {
+    const Dataset sketches = references.select(references.sample);
     std::vector<double> lefts;
     std::vector<double> tops;
     std::vector<double> sides;
-    for (std::size_t i = 0; i < sketches.size(); i += 1 + sketches.size() / 1000) {
+    for (std::size_t i = 0; i < sketches.size(); ++i) {
         const Box box = bounds_of(drawing_of(sketches, i));
         lefts.push_back(box.x);
         tops.push_back(box.y);

@@ -1,16 +1,29 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
-#include "cli/feature_options.hpp"
 #include "sketches/strokes.hpp"
-#include "sketchwarp/read.hpp"
 #include "sketchwarp/search.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::cli {
+
+/// Labelled sketches that can be searched, whether they are in memory or in a saved index.
+struct Gallery {
+    /// The nearest, with their sums undivided too. It takes the plain points.
+    std::function<SearchResult(const Dataset& queries, std::size_t k)> search;
+    std::function<Dataset(std::span<const std::size_t> numbers)> select;
+    std::size_t size = 0;
+    /// The numbers of up to a thousand of them, evenly spread.
+    std::vector<std::size_t> sample;
+    /// Lowest first.
+    std::vector<std::string> classes;
+    std::string features;
+    bool had_times = false;
+};
 
 /// Answers the drawing page in JSON, which docs/serve.md describes. It is immutable, so threads share it.
 class Recogniser {
@@ -18,8 +31,7 @@ public:
     static constexpr std::size_t max_k = 50;
     static constexpr std::size_t max_points = 20'000;
 
-    /// The references are labelled sketches, and the operands their features. Both must outlive this object.
-    Recogniser(const Input& references, const Operands& operands, Features features, Vote vote);
+    Recogniser(Gallery references, Vote vote);
 
     /// The largest k that `recognise` takes.
     std::size_t most_neighbours() const;
@@ -38,15 +50,12 @@ private:
         bool whole_numbers = false;
     };
 
-    static Form form_of(const Input& references);
+    static Form form_of(const Gallery& references);
     Drawing conformed(Drawing drawing) const;
 
-    const Dataset& sketches_;
-    Features features_;
+    Gallery references_;
     Vote vote_;
-    Classes classes_;
     Form form_;
-    Index index_;
 };
 
 }  // namespace sketchwarp::cli

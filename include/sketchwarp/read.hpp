@@ -51,6 +51,10 @@ struct ReadOptions {
     /// Only these series are kept, but all are checked.
     Shard shard{};
     Notes notes{};
+    /// If set, it takes the series a batch at a time as they are read, with any ids, and `Input::dataset` keeps only
+    /// the rest. Their labels are not yet matched with those of later files. It gets none that have named or chosen
+    /// channels, which are settled only at the end.
+    std::function<void(const Dataset& series, std::span<const std::string> ids)> take_batch{};
 
     // The rest overrule the rules for tables (docs/tables.md). Columns go by name, in any letter case and without their
     // punctuation or unit; in a table without a header, by number from 1. The one name "none" means that there is none.
@@ -102,7 +106,7 @@ struct Channel {
 struct Input {
     Dataset dataset;
     std::string name;
-    /// Among course, ndjson, bin, table, ts, arff and npy.
+    /// Among course, ndjson, bin, table, ts, arff, npy and index.
     std::set<std::string> formats;
     std::size_t files = 0;
     std::size_t series = 0;

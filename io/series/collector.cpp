@@ -76,6 +76,7 @@ void Collector::add(Record& record) {
         refuse(record, fmt::format("has {} values, which are not whole points of {} dimensions", record.values.size(),
                                    dimensions));
     }
+    if (options_.take_batch) hand_over_batch();
     input_.had_times |= record.has_times;
     if (!record.id.empty()) {
         input_.ids.resize(input_.series);
@@ -151,6 +152,14 @@ Positions Collector::name_points(const std::vector<std::string>& names) {
     return order;
 }
 
+void Collector::inherit(const Input& outline) {
+    input_.formats.insert(outline.formats.begin(), outline.formats.end());
+    if (!outline.columns.empty()) input_.columns = outline.columns;
+    input_.had_times |= outline.had_times;
+    input_.simplified_drawings |= outline.simplified_drawings;
+    input_.labelled_by_file_name |= outline.labelled_by_file_name;
+}
+
 void Collector::account_for(const std::string& title, std::string_view use) {
     input_.other_columns[std::string(use)].insert(title);
 }
@@ -180,6 +189,18 @@ void Collector::match_earlier_series(const Record& record, std::size_t dimension
         refuse(record,
                fmt::format("is a {}, but the one before it is a {}", name_of(record.kind), name_of(dataset.kind())));
     }
+}
+
+void Collector::hand_over_batch() {
+    Dataset& batch = input_.dataset;
+    if (!fill_a_batch(batch.size(), batch.values().size()) || !input_.channels.empty() || !options_.channels.empty())
+        return;
+    const std::size_t first = std::min(input_.series - batch.size(), input_.ids.size());
+    options_.take_batch(batch, std::span(input_.ids).subspan(first));
+    const std::size_t series = batch.size();
+    const std::size_t points = batch.points();
+    batch = Dataset(batch.dimensions(), batch.kind());
+    batch.reserve(series, points);
 }
 
 void Collector::settle_gaps(Record& record, std::size_t dimensions) {

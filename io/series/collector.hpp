@@ -16,6 +16,9 @@ inline constexpr std::size_t max_series = 1'000'000'000;
 /// In one series, over all its dimensions.
 inline constexpr std::size_t max_series_values = 200'000'000;
 
+/// Whether this many series, with this many values in all, are enough for `ReadOptions::take_batch`.
+constexpr bool fill_a_batch(std::size_t series, std::size_t values) { return series >= 10240 || values >= 1 << 22; }
+
 /// Of columns or of channels.
 using Positions = std::vector<std::size_t>;
 
@@ -62,6 +65,8 @@ public:
     Positions name_channels(const std::vector<Channel>& channels);
     /// The same for the columns of a table whose rows are series.
     Positions name_points(const std::vector<std::string>& names);
+    /// Takes over what was found when the series of a saved index were first read.
+    void inherit(const Input& outline);
     /// Records that the points had times, which are not kept.
     void lose_times() { input_.had_times = true; }
     /// Records what became of a column that is no channel.
@@ -77,6 +82,7 @@ public:
 private:
     std::size_t dimensions_of(const Record& record) const;
     void match_earlier_series(const Record& record, std::size_t dimensions);
+    void hand_over_batch();
     void settle_gaps(Record& record, std::size_t dimensions);
     const std::string& register_label(const std::string& written);
     [[noreturn]] void refuse(const Record& record, std::string_view cause, std::size_t point = 0) const;

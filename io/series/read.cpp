@@ -10,6 +10,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "io/saved/catalogue.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/pairing.hpp"
 #include "io/series/readers.hpp"
@@ -34,6 +35,7 @@ struct Format {
 };
 
 std::optional<Format<InputFile>> binary_format(InputFile& file, const fs::path& path) {
+    if (file.peek(saved::index_magic.size()) == saved::index_magic) return {{"index", read_saved}};
     if (file.peek(npy_magic.size()) == npy_magic) return {{"npy", read_npy}};
     if (starts_like_bin(file) || data_extension(path) == ".bin") return {{"bin", read_bin}};
     return std::nullopt;
@@ -145,7 +147,7 @@ Input read_unpaired(const DataSource& source, const ReadOptions& options, std::v
         input.name = file.name();
         read_series_file(file, *path, options, input);
     }
-    const bool has_columns = input.formats.contains("table") || path == nullptr;
+    const bool has_columns = input.formats.contains("table") || path == nullptr || !input.channels.empty();
     if (!options.channels.empty() && !has_columns && !keep_numbered_channels(input, options.channels)) {
         fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
              input.dataset.dimensions());
@@ -186,6 +188,13 @@ Input read_source(const DataSource& source, const ReadOptions& options) {
 Input read_queries(const DataSource& source, const ReadOptions& options, Input references) {
     Input input = read_unpaired(source, options, references.columns);
     pair_channels(references, input, options.notes);
+    note_columns(input, options.notes);
+    return input;
+}
+
+Input read_reconciled(const DataSource& source, const ReadOptions& options, Input& references, Comparison comparison) {
+    Input input = read_unpaired(source, options, references.columns);
+    reconcile(references, input, comparison, options.notes);
     note_columns(input, options.notes);
     return input;
 }

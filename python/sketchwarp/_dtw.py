@@ -22,10 +22,12 @@ from ._data import (
     seems_transposed,
 )
 from ._frames import is_frame
-from ._native import Error
+from ._neighbours import Neighbours as Neighbours
+from ._neighbours import as_queries, neighbours_of
 from ._options import Cost, Weights, Window, as_weights, native_options, with_features
 from ._plugins import Plugin, as_plugin
 from ._read import pair_of_frames
+from ._saved import SavedIndex, names_in
 
 
 def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bool]:
@@ -161,13 +163,6 @@ def matrix(
     return distances
 
 
-class Neighbours(NamedTuple):
-    """A row of k for each query, nearest first. Equal distances go to the lower index."""
-
-    distances: Floats
-    indices: Integers
-
-
 class Index:
     """References prepared once for exact search. Threads may share it, and it pickles.
 
@@ -209,10 +204,10 @@ class Index:
             "threads": threads,
         }
         self._features = _native.Features(features)
-        options = native_options(
+        self._options = native_options(
             measure, cost, window, steps, normalised, independent, weights, kernel, isa, threads, plugin=self._plugin
         )
-        self._native = _native.Index(with_features(self._references._native, self._features), options)
+        self._native = _native.Index(with_features(self._references._native, self._features), self._options)
 
     def __len__(self) -> int:
         return len(self._references)
@@ -234,20 +229,23 @@ class Index:
 
     def search(self, queries: Collection, k: SupportsIndex = 1) -> Neighbours:
         """The k nearest references of each query. Put a single query in a list."""
-        distances, indices = self._search(queries, k).neighbours()
-        return Neighbours(distances.reshape(-1, int(k)), indices.reshape(-1, int(k)))
+        return neighbours_of(self._search(queries, k), k)
+
+    def save(self, path: FilePath) -> None:
+        """Writes the references, their labels and ids, the features and the distance, for `open` or the program."""
+        data = self._references
+        _native.save_index(path, data._native, names_in(data), self._features, self._options)
+
+    @staticmethod
+    def open(path: FilePath, **options: Any) -> SavedIndex:
+        """Maps a saved index, without reading its series. Any option of `Index` overrules what the file has."""
+        return SavedIndex(path, **options)
 
     def _as_queries(self, queries: Collection) -> Dataset:
         return as_dataset(queries, self._axes, self._references)
 
     def _search(self, queries: Collection, k: SupportsIndex) -> _native.SearchResult:
-        native = self._as_queries(queries)._native
-        dimensions = self._references.dimensions
-        if len(native) > 0 and native.dimensions() != dimensions:
-            raise Error(
-                f"mismatched dimensions: the references have {dimensions}, the queries {native.dimensions()}; the axes "
-                "are (count, length, dimensions), so a single query goes in a list"
-            )
+        native = as_queries(queries, self._axes, self._references)
         return self._native.search(with_features(native, self._features), as_count(k, "k"))
 
     def __getstate__(self) -> dict[str, Any]:

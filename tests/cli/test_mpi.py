@@ -78,3 +78,14 @@ def test_a_rank_that_fails_ends_the_job_with_its_cause(mpirun, sketches, tmp_pat
     assert result.returncode == 1
     assert "absent.txt" in result.stderr
     assert result.stdout == ""
+
+
+def test_ranks_share_a_saved_index_and_refuse_different_states(program, mpirun, sketches, tmp_path):
+    index, earlier = tmp_path / "index", tmp_path / "earlier"
+    program.run("index", sketches[0], "-o", index, "--features", "sketch")
+    earlier.write_bytes(index.read_bytes())
+    program.run("index", index, "--add", sketches[1])
+    program.run("index", index, "--remove", "0-199,510")
+    search = ["search", index, sketches[1], "-k", 200]
+    assert mpirun([3, *search]).stdout == program.run(*search).stdout
+    assert "another state of the index" in mpirun([1, *search], [1, "search", earlier, *search[2:]]).stderr

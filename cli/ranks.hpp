@@ -6,13 +6,13 @@
 namespace sketchwarp::cli {
 
 /// The processes that share a job: one in `sketchwarp` (cli/single_process.cpp), and those that mpirun started in
-/// `sketchwarp-mpi` (cli/mpi/cluster.cpp). A program makes at most one.
-class Cluster final : public Transport {
+/// `sketchwarp-mpi` (cli/mpi/ranks.cpp). A program makes at most one.
+class Ranks final : public Transport {
 public:
-    Cluster();
-    Cluster(const Cluster&) = delete;
-    Cluster& operator=(const Cluster&) = delete;
-    ~Cluster() override;
+    Ranks();
+    Ranks(const Ranks&) = delete;
+    Ranks& operator=(const Ranks&) = delete;
+    ~Ranks() override;
 
     Shard shard() const override { return shard_; }
     void send_to_first(std::span<const std::byte> message) const override;

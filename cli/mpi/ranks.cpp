@@ -1,5 +1,5 @@
-// The cluster that mpirun started. MPI's default error handler ends the job if a call fails.
-#include "cli/cluster.hpp"
+// The ranks that mpirun started. MPI's default error handler ends the job if a call fails.
+#include "cli/ranks.hpp"
 
 #include <mpi.h>
 
@@ -11,7 +11,7 @@
 
 namespace sketchwarp::cli {
 
-Cluster::Cluster() {
+Ranks::Ranks() {
     int threading = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
     int rank = 0;
@@ -23,19 +23,19 @@ Cluster::Cluster() {
     if (rank > 0) mute_notes();
 }
 
-Cluster::~Cluster() {
+Ranks::~Ranks() {
     // A rank that fails must not wait for the others. It prints its cause and exits, and mpirun then ends the job.
     if (std::uncaught_exceptions() == 0) MPI_Finalize();
 }
 
-void Cluster::send_to_first(std::span<const std::byte> message) const {
+void Ranks::send_to_first(std::span<const std::byte> message) const {
     if (message.size() > std::numeric_limits<int>::max()) {
         fail("rank {} has over 2 GiB of neighbours to send; search for fewer queries at a time", shard_.index);
     }
     MPI_Send(message.data(), static_cast<int>(message.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
 }
 
-std::vector<std::byte> Cluster::receive_from(std::size_t rank) const {
+std::vector<std::byte> Ranks::receive_from(std::size_t rank) const {
     MPI_Status status;
     MPI_Probe(static_cast<int>(rank), 0, MPI_COMM_WORLD, &status);
     int size = 0;
