@@ -4,6 +4,7 @@
 
 #include "cli/terminal.hpp"
 #include "core/fail.hpp"
+#include "store/settings.hpp"
 
 namespace sketchwarp::cli {
 namespace {
@@ -12,6 +13,14 @@ std::string flag_of(const ReadOption& option) {
     std::string flag = "--" + std::string(option.name);
     std::ranges::replace(flag, '_', '-');
     return flag;
+}
+
+/// The commands that read an index whole take only its points.
+void note_unused_settings(const std::filesystem::path& path) {
+    if (!saved::is_saved_index(path)) return;
+    if (store::texts_of(store::stored_settings(saved::Snapshot(path))) != store::texts_of({}))
+        note(fmt::format("{}: its points are read, but its features and options are not the defaults here",
+                         path.string()));
 }
 
 }  // namespace
@@ -38,6 +47,7 @@ ReadOptions DataOptions::for_one_input() const {
 }
 
 Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparison) const {
+    note_unused_settings(path);
     Input input = read_input(path, for_one_input());
     require_comparable(input, comparison);
     return std::move(input.dataset);
@@ -60,6 +70,7 @@ DatasetPair DataOptions::read(const std::filesystem::path& references, const std
                               Comparison comparison, Shard shard) const {
     std::array<ReadOptions, 2> options = for_two_inputs(references, queries);
     options[0].shard = shard;
+    for (const auto& path : {references, queries}) note_unused_settings(path);
     return read_pair(references, queries, options[0], options[1], comparison);
 }
 

@@ -93,6 +93,19 @@ IndexChange save_from(const fs::path& index, const SeriesFeed& feed, const Index
     return {.added = added, .series = added, .bytes = writer.commit()};
 }
 
+/// Batches are written before their classes can be matched with the index's. This does to their labels what
+/// `reconcile` has since done to the two inputs.
+void match_batch_labels(std::vector<std::string>& labels, const Input& added, const Input& references) {
+    const Renaming names = course_names({labels.begin(), labels.end()});
+    LabelSet named;
+    for (std::string& label : labels) {
+        if (!added.classes.contains(label)) label = renamed(label, names);
+        if (!label.empty()) named.labels.insert(label);
+    }
+    const Renaming spellings = match_labels({references.classes}, named).second;
+    for (std::string& label : labels) label = renamed(label, spellings);
+}
+
 /// `read(options, references, comparison)` reads the series and reconciles them with the index's.
 IndexChange add_from(const fs::path& path, const std::function<Input(const ReadOptions&, Input&, Comparison)>& read,
                      ReadOptions options) {
@@ -122,13 +135,7 @@ IndexChange add_from(const fs::path& path, const std::function<Input(const ReadO
     require_comparable(input, comparison);
     require_like_index(input.dataset);
     write_rest(writer, features, input);
-
-    // The batches were written before their classes could be matched with the index's.
-    std::vector<std::string>& labels = writer.change().labels;
-    LabelSet added{{labels.begin(), labels.end()}};
-    added.labels.erase("");
-    const Renaming renaming = match_labels({references.classes}, added).second;
-    for (std::string& label : labels) label = renamed(label, renaming);
+    match_batch_labels(writer.change().labels, input, references);
 
     const std::size_t first = index.state().next_number;
     const std::size_t count = writer.change().next_number - first;

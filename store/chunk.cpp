@@ -34,6 +34,12 @@ std::vector<Chunk> plan_chunks(const saved::Snapshot& index, Shard shard) {
     return chunks;
 }
 
+std::size_t bytes_of(const saved::Snapshot& index, const Chunk& chunk) {
+    std::size_t bytes = 0;
+    for (const Slice& slice : chunk) bytes += index.state().segments[slice.segment].extent.size;
+    return bytes;
+}
+
 PreparedChunk::PreparedChunk(const Preparation& preparation, const Chunk& chunk)
     : dimensions_(preparation.model.dimensions()),
       series_(preparation.are_stored ? preparation.model : preparation.index.outline().dataset) {
@@ -100,11 +106,6 @@ void PreparedChunk::decode(const Preparation& preparation, const saved::Segment&
     }
 }
 
-std::size_t PreparedChunk::best_tile() const {
-    const Part& larger = in_bytes_.numbers.size() >= decoded_.numbers.size() ? in_bytes_ : decoded_;
-    return larger.index ? larger.index->best_tile() : 1;
-}
-
 std::size_t PreparedChunk::decoded_bytes() const {
     if (decoded_.numbers.size() <= in_bytes_.numbers.size()) return 0;
     constexpr std::size_t bytes_beside_values = 64;
@@ -121,7 +122,13 @@ std::vector<std::vector<Neighbour>> PreparedChunk::search(std::span<const Series
         std::vector<NeighbourQueue> queues;
         for (std::size_t q = 0; q < queries.size(); ++q)
             queues.emplace_back(std::min(k, count), found[q].size() == k ? found[q].back().distance : ceilings[q]);
-        part->index->search(queries, queues, {share.index, std::min(share.count, count)}, work);
+        const std::size_t tiles = (queries.size() - 1) / part->index->best_tile() + 1;
+        for (std::size_t tile = 0; tile < tiles; ++tile) {
+            const std::size_t first = queries.size() * tile / tiles;
+            const std::size_t size = queries.size() * (tile + 1) / tiles - first;
+            part->index->search(queries.subspan(first, size), std::span(queues).subspan(first, size),
+                                {share.index, std::min(share.count, count)}, work);
+        }
         for (std::size_t q = 0; q < queries.size(); ++q) {
             work.queue_operations += queues[q].comparisons();
             for (const auto [distance, position] : std::move(queues[q]).sorted())

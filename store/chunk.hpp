@@ -20,6 +20,9 @@ using Chunk = std::vector<Slice>;
 /// Of a shard, which here is one stretch of the file, so that its rank reads no other.
 std::vector<Chunk> plan_chunks(const saved::Snapshot& index, Shard shard);
 
+/// The size of its segments in the file.
+std::size_t bytes_of(const saved::Snapshot& index, const Chunk& chunk);
+
 /// How the chunks of an index are to be prepared.
 struct Preparation {
     const saved::Snapshot& index;
@@ -41,12 +44,11 @@ public:
     PreparedChunk& operator=(const PreparedChunk&) = delete;
 
     std::size_t size() const { return in_bytes_.numbers.size() + decoded_.numbers.size(); }
-    std::size_t best_tile() const;
     /// The memory that it holds if most of it had to be decoded, which is worth saving. Otherwise 0.
     std::size_t decoded_bytes() const;
 
     /// For each query, the nearest k of the share that are within its ceiling, by their lasting numbers. There may be
-    /// more, and in any order.
+    /// more, and in any order. The queries are in order of length.
     std::vector<std::vector<Neighbour>> search(std::span<const Series> queries, std::span<const double> ceilings,
                                                std::size_t k, Share share, Work& work) const;
 

@@ -13,7 +13,7 @@ namespace {
 std::size_t divided_up(std::size_t count, std::size_t divisor) { return (count + divisor - 1) / divisor; }
 
 /// Queries of similar length, with the neighbours that they have so far.
-class QueryTile {
+class QueryGroup {
 public:
     void add(Series query, std::size_t k) {
         queries_.push_back(query);
@@ -47,22 +47,26 @@ struct Visit {
     std::size_t tasks_started = 0;
 };
 
-/// Each task is one tile of queries against one share of one chunk.
+/// Each task is one group of queries against one share of one chunk.
 struct VisitPlan {
-    std::size_t tiles = 1;
+    std::size_t groups = 1;
     std::size_t shares = 1;
 };
 
 /// Threads take different chunks while there are enough, then different queries, and only then parts of a chunk.
-VisitPlan plan_visits(const Dataset& queries, std::size_t chunks, const PreparedChunk& first, std::size_t threads) {
-    constexpr std::size_t tasks_per_thread = 4;
-    constexpr double fewest_cells_per_share = 1e7;
+VisitPlan plan_visits(const Dataset& queries, std::size_t chunks, std::size_t bytes_per_chunk, std::size_t threads) {
+    constexpr std::size_t tasks_per_thread = 2;
+    // Progress is told, and Ctrl-C heard, between tasks.
+    constexpr double most_cells_per_task = 2e10;
+    constexpr double fewest_cells_per_share = 5e7;
+    // Of one chunk, at most.
+    const double cells = static_cast<double>(queries.points()) * static_cast<double>(bytes_per_chunk) /
+                         static_cast<double>(queries.dimensions());
     const std::size_t wanted = threads == 1 ? 1 : divided_up(threads * tasks_per_thread, chunks);
-    const std::size_t tiles = std::max(divided_up(queries.size(), first.best_tile()), std::min(wanted, queries.size()));
-    // The references are taken to be as long as the queries.
-    const double length = static_cast<double>(queries.points()) / static_cast<double>(queries.size());
-    const auto worthwhile = length * length * static_cast<double>(first.size()) / fewest_cells_per_share;
-    return {tiles, static_cast<std::size_t>(std::clamp<double>(worthwhile, 1, divided_up(threads, tiles * chunks)))};
+    const auto groups = static_cast<std::size_t>(
+        std::min<double>(std::max<double>(cells / most_cells_per_task, wanted), queries.size()));
+    const double shares = std::clamp<double>(cells / fewest_cells_per_share, 1, divided_up(threads, groups * chunks));
+    return {groups, static_cast<std::size_t>(shares)};
 }
 
 }  // namespace
@@ -88,22 +92,22 @@ SearchResult Searcher::search_sums(const Dataset& queries, std::size_t k, const 
     // A program that searches only once would pay for the memory and gain nothing.
     const bool keep = has_searched_.exchange(true);
     std::vector<Visit> visits(chunks_.size());
-    visits[0].chunk = prepared(0, k, keep);
-    const VisitPlan plan = plan_visits(queries, chunks_.size(), *visits[0].chunk, threads_);
+    const std::size_t bytes_per_chunk = bytes_of(*index_, chunks_[0]);
+    const VisitPlan plan = plan_visits(queries, chunks_.size(), bytes_per_chunk, threads_);
 
     std::vector<std::size_t> order(queries.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(), [&](std::size_t query) { return queries.length(query); });
-    std::vector<QueryTile> tiles(plan.tiles);
-    std::vector<std::pair<QueryTile*, std::size_t>> places(queries.size());
-    for (std::size_t tile = 0, rank = 0; tile < plan.tiles; ++tile) {
-        for (std::size_t place = 0; rank < queries.size() * (tile + 1) / plan.tiles; ++rank) {
-            tiles[tile].add(queries[order[rank]], k);
-            places[order[rank]] = {&tiles[tile], place++};
+    std::vector<QueryGroup> groups(plan.groups);
+    std::vector<std::pair<QueryGroup*, std::size_t>> places(queries.size());
+    for (std::size_t group = 0, rank = 0; group < plan.groups; ++group) {
+        for (std::size_t place = 0; rank < queries.size() * (group + 1) / plan.groups; ++rank) {
+            groups[group].add(queries[order[rank]], k);
+            places[order[rank]] = {&groups[group], place++};
         }
     }
 
-    const std::size_t tasks_per_chunk = plan.tiles * plan.shares;
+    const std::size_t tasks_per_chunk = plan.groups * plan.shares;
     std::vector<Work> work(threads_);
     const auto run_task = [&](std::size_t task, std::size_t thread) {
         Visit& visit = visits[task / tasks_per_chunk];
@@ -113,16 +117,16 @@ SearchResult Searcher::search_sums(const Dataset& queries, std::size_t k, const 
         if (++visit.tasks_started == tasks_per_chunk) visit.chunk.reset();
         lock.unlock();
         Work done{.candidates = task % tasks_per_chunk == 0 ? queries.size() * chunk->size() : 0};
-        tiles[task / plan.shares % plan.tiles].search(*chunk, {task % plan.shares, plan.shares}, done);
+        groups[task / plan.shares % plan.groups].search(*chunk, {task % plan.shares, plan.shares}, done);
         work[thread] += done;
     };
     parallel_for(chunks_.size() * tasks_per_chunk, threads_, run_task, progress);
 
     SearchResult result{k, {}, {}};
     for (const Work& done : work) result.work += done;
-    for (const auto& [tile, place] : places) result.k = std::min(result.k, tile->queue(place).size());
-    for (const auto& [tile, place] : places)
-        std::copy_n(std::move(tile->queue(place)).sorted().begin(), result.k, std::back_inserter(result.neighbours));
+    for (const auto& [group, place] : places) result.k = std::min(result.k, group->queue(place).size());
+    for (const auto& [group, place] : places)
+        std::copy_n(std::move(group->queue(place)).sorted().begin(), result.k, std::back_inserter(result.neighbours));
     return result;
 }
 

@@ -72,6 +72,7 @@ def test_the_other_commands_read_it_as_a_format(program, here):
     program.run("convert", "index", "back.txt")
     assert (here / "back.txt").read_bytes() == (here / "references.txt").read_bytes()
     both(program, "matrix", "references.txt", "queries.txt", "--limit", 3)
+    assert "not the defaults here" in program.run("matrix", "index", "--limit", 2).stderr
     of_index, of_text = properties(program, "index"), properties(program, "references.txt")
     assert all(of_index[name] == of_text[name] for name in of_index.keys() & of_text.keys() - {"format"})
     assert (of_index["format"], of_index["features"], of_index["class 3"]) == ("index", "sketch", "12")
@@ -143,6 +144,10 @@ def test_a_stream_of_several_batches_is_respelled_and_whole_or_absent(program, h
     program.run("index", "index", "--add", "-", input=many)
     assert properties(program, "index")["class big dot"] == "10301"
     assert program.rows("search", "index", "-", "-k1", input=dots(1, start=10_290))[0]["index"] == "10290"
+
+    program.run("index", "-", "-o", "index", input=dots(1, "the_eiffel_tower"))
+    program.run("index", "index", "--add", "-", input="10300\n" + "7\n1\n0 0 1\n" * 10_300)
+    assert properties(program, "index")["class the_eiffel_tower"] == "10301"
 
 
 @pytest.mark.parametrize("change", [["index", "--add", "-"], ["-", "-o", "index"]], ids=["add", "build"])

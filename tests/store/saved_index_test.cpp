@@ -2,7 +2,6 @@
 #include "sketchwarp/store/saved_index.hpp"
 
 #include <atomic>
-#include <cstring>
 #include <numeric>
 #include <thread>
 
@@ -60,6 +59,12 @@ std::vector<Neighbour> fresh_neighbours(const Dataset& all, const Numbers& live,
 
 void append_all(Dataset& all, const Dataset& more) {
     for (std::size_t i = 0; i < more.size(); ++i) all.add(more[i].values, more.label(i), more.stroke_starts(i));
+}
+
+/// As a new file, since some file systems wait for the disk when one is written over.
+std::filesystem::path write_anew(const ScratchFolder& folder, std::string_view name, std::string_view content) {
+    std::filesystem::remove(folder.path() / name);
+    return folder.write(name, content);
 }
 
 std::string content_of(const std::filesystem::path& path) { return read_file(path, SIZE_MAX); }
@@ -140,12 +145,12 @@ TEST_CASE("threads share one chunk if a query is long") {
     const ScratchFolder folder;
     Random random(3);
     Dataset references;
-    for (int i = 0; i < 60; ++i) references.add(awkward_walks[i % 2 * 5].make(random, 9, 1));
+    for (int i = 0; i < 60; ++i) references.add(awkward_walks[i % 2 * 5].make(random, 300, 1));
     Dataset query;
-    query.add(awkward_walks[0].make(random, 800, 1));
+    query.add(awkward_walks[0].make(random, 2000, 1));
     save_index(folder.path() / "index", references);
     const SavedIndex index = SavedIndex::open(folder.path() / "index").with({{}, {.threads = 3}});
-    CHECK(index.search(query, 45).neighbours == fresh_neighbours(references, first_numbers(60), {}, query, 45));
+    CHECK(index.search(query, 45).neighbours == Index(references).search(query, 45).neighbours);
 }
 
 TEST_CASE("an emptied index can be filled again, and a failed change leaves no trace") {
@@ -177,7 +182,9 @@ TEST_CASE("a writer that stops after any byte leaves the old state or the new on
     const std::string before = content_of(path);
     add_to_index(path, tying_sketches(random, 2));
     const std::string after = content_of(path);
-    const auto size_of = [&](const std::string& bytes) { return SavedIndex::open(folder.write("cut", bytes)).size(); };
+    const auto size_of = [&](const std::string& bytes) {
+        return SavedIndex::open(write_anew(folder, "cut", bytes)).size();
+    };
 
     // It appends, then writes the second copy of the commit record, and then the first.
     std::string file = before;
@@ -208,11 +215,11 @@ TEST_CASE("a file that is cut or damaged anywhere is refused by name, or reads a
     const std::string whole = content_of(path);
     const Dataset expected = read_dataset(path);
     for (std::size_t at = 0; at < whole.size(); at = at == 48 ? saved::commit_offsets[1] : at + 1) {
-        CHECK_THROWS_WITH(SavedIndex::open(folder.write("cut", whole.substr(0, at))),
+        CHECK_THROWS_WITH(SavedIndex::open(write_anew(folder, "cut", whole.substr(0, at))),
                           ContainsSubstring(at < 4 ? "cut: is not a saved index" : "cut: the index is truncated"));
         std::string bytes = whole;
         bytes[at] ^= '\x81';
-        const auto damaged = folder.write("damaged", bytes);
+        const auto damaged = write_anew(folder, "damaged", bytes);
         // A search checks no sums, so only the sanitizers judge it.
         try {
             SavedIndex::open(damaged).search(sketches, 2);
