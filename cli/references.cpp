@@ -1,5 +1,10 @@
 #include "cli/references.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
+#include <tuple>
+
 #include "cli/dtw_options.hpp"
 #include "cli/terminal.hpp"
 #include "io/series/reconcile.hpp"
@@ -8,6 +13,19 @@
 #include "store/settings.hpp"
 
 namespace sketchwarp::cli {
+namespace {
+
+/// A mapped page that has gone, or that the disk cannot give, raises SIGBUS.
+void blame_lost_pages_on(const std::string& file) {
+    static std::string message;
+    message = fmt::format("sketchwarp: {}: was cut short, or its disk failed, while it was read\n", printable(file));
+    std::signal(SIGBUS, [](int) {
+        std::ignore = write(STDERR_FILENO, message.data(), message.size());
+        _exit(1);
+    });
+}
+
+}  // namespace
 
 void require_labels(const saved::Snapshot& index) {
     if (index.outline().unlabelled == 0) return;
@@ -24,6 +42,7 @@ std::shared_ptr<const saved::Snapshot> adopt_settings(const std::filesystem::pat
                                                       FeatureOptions& features) {
     if (!saved::is_saved_index(path)) return nullptr;
     auto index = std::make_shared<const saved::Snapshot>(path);
+    blame_lost_pages_on(index->name());
     IndexSettings stored = store::stored_settings(*index);
     options = std::move(stored.options);
     features.set(std::move(stored.features));

@@ -13,7 +13,6 @@ SavedIndex SavedIndex::open(const std::filesystem::path& index) {
 const IndexSettings& SavedIndex::settings() const { return searcher_->settings(); }
 
 SavedIndex SavedIndex::with(const IndexSettings& settings) const {
-    searcher_->index()->require_unchanged();
     return SavedIndex(std::make_shared<store::Searcher>(searcher_->index(), settings));
 }
 

@@ -46,6 +46,7 @@ bool holds_features(const saved::Snapshot& index, const Features& features) {
     if (features.apply(sample).dimensions() != description.feature_dimensions) return false;
     if (index.stored() == 0) return true;
 
+    index.require_unchanged();
     const saved::Segment segment = index.segment(0);
     std::vector<double> stored;
     segment.features().decode(0, stored);

@@ -1,10 +1,5 @@
 #include "io/saved/snapshot.hpp"
 
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <numeric>
 
 #include "io/file_roles.hpp"
@@ -22,13 +17,6 @@ constexpr std::array<std::pair<Fact, bool Input::*>, 6> input_facts{{
     {labelled_by_file_name, &Input::labelled_by_file_name},
 }};
 
-/// Fewer where the file ends or cannot be read.
-std::string read_at(std::FILE* file, std::size_t offset, std::size_t size) {
-    std::string bytes(size, '\0');
-    bytes.resize(std::max<ssize_t>(pread(fileno(file), bytes.data(), size, offset), 0));
-    return bytes;
-}
-
 /// The first of 0 to `count` at which `is_before` no longer holds.
 std::size_t bisect(std::size_t count, const auto& is_before) {
     std::size_t low = 0;
@@ -40,21 +28,6 @@ std::size_t bisect(std::size_t count, const auto& is_before) {
 }
 
 }  // namespace
-
-bool is_saved_index(const std::filesystem::path& path) {
-    std::error_code absent;
-    if (path == "-" || !std::filesystem::is_regular_file(path, absent)) return false;
-    return read_at(open_index_file(path, false).get(), 0, index_magic.size()) == index_magic;
-}
-
-OpenFile open_index_file(const std::filesystem::path& path, bool to_change) {
-    std::error_code absent;
-    if (std::filesystem::exists(path, absent) && !std::filesystem::is_regular_file(path, absent))
-        fail("{}: is not a saved index, which is a plain file", path.string());
-    std::FILE* const file = std::fopen(path.c_str(), to_change ? "r+be" : "rbe");
-    if (file == nullptr) fail("{}: cannot {}: {}", path.string(), to_change ? "write" : "read", std::strerror(errno));
-    return {file, std::fclose};
-}
 
 std::uint64_t facts_of(const Input& input) {
     std::uint64_t facts = 0;
@@ -87,14 +60,8 @@ Snapshot::Snapshot(std::string name, std::string_view bytes) : name_(std::move(n
 void Snapshot::map_file() {
     // The size is taken after the header is read, so that it covers any commit that the header has.
     const std::string header = read_at(file_.get(), 0, header_bytes);
-    struct stat status {};
-    if (fstat(fileno(file_.get()), &status) == 0 && status.st_size > 0) {
-        const std::size_t size = status.st_size;
-        void* const start = mmap(nullptr, size, PROT_READ, MAP_SHARED, fileno(file_.get()), 0);
-        if (start == MAP_FAILED) fail("{}: cannot map: {}", name_, std::strerror(errno));
-        mapping_ = {start, [size](void* mapped) { munmap(mapped, size); }};
-        bytes_ = {static_cast<const char*>(start), size};
-    }
+    mapping_ = map_whole(file_.get(), name_);
+    bytes_ = *mapping_;
     read_catalogue(header);
 }
 

@@ -1,26 +1,18 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 
 #include "io/saved/catalogue.hpp"
+#include "io/saved/index_file.hpp"
 #include "io/saved/segment.hpp"
 #include "sketchwarp/labels.hpp"
 #include "sketchwarp/neighbour_queue.hpp"
 #include "sketchwarp/read.hpp"
 
 namespace sketchwarp::saved {
-
-/// Whether the path names a plain file that starts as an index does. It never reads from a pipe.
-bool is_saved_index(const std::filesystem::path& path);
-
-using OpenFile = std::shared_ptr<std::FILE>;
-
-/// Throws Error unless it is a plain file that can be opened so.
-OpenFile open_index_file(const std::filesystem::path& path, bool to_change);
 
 /// The bits of `Fact` that hold of an input.
 std::uint64_t facts_of(const Input& input);
@@ -93,7 +85,7 @@ private:
 
     std::string name_;
     OpenFile file_;
-    std::shared_ptr<void> mapping_;
+    std::shared_ptr<const std::string_view> mapping_;
     std::string_view bytes_;
     /// The start of the latest change as it was, by which the file is known again.
     std::string signature_;

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import shutil
 import signal
@@ -180,6 +181,18 @@ def test_writers_that_race_and_are_killed_at_any_time_leave_whole_changes(progra
         count = int(properties(program, "index")["series"])
         assert count in (least, most)
         least = most = count
+
+
+def test_an_index_that_is_cut_short_in_use_gets_an_error(program, here):
+    program.run("index", "references.txt", "-o", "index", "--features", "sketch")
+    os.mkfifo("queries")
+    with subprocess.Popen([program.path, "search", "index", "queries"], stderr=subprocess.PIPE, text=True) as search:
+        # The index is open by the time that the queries are.
+        with open("queries", "w") as queries:
+            os.truncate("index", 100)
+            queries.write(dots(1))
+        assert "index: was cut short" in search.stderr.read()
+    assert search.returncode == 1
 
 
 def test_the_drawing_page_answers_as_from_the_text(program, here):

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "io/series/readers.hpp"
+#include "kernels/byte_series.hpp"
 #include "store/searcher.hpp"
 #include "store/settings.hpp"
 
@@ -12,6 +13,19 @@
 extern "C" uLong crc32_z(uLong /*start*/, const Bytef* /*bytes*/, z_size_t /*size*/) { return 0; }
 
 namespace sketchwarp {
+
+// The kernels are built without the sanitizers, so `run-index` sends each call to them through this check.
+#undef prepare_bytes
+std::unique_ptr<KernelIndex> prepare_bytes(const ByteSeries& references, const KernelOptions& options);
+
+std::unique_ptr<KernelIndex> prepare_checked_bytes(const ByteSeries& references, const KernelOptions& options) {
+    for (std::size_t i = 0; i < references.starts.size(); ++i) {
+        const std::size_t end = std::size_t{references.starts[i]} + references.lengths[i];
+        if (references.lengths[i] == 0 || end * references.dimensions > references.bytes.size()) std::abort();
+    }
+    return prepare_bytes(references, options);
+}
+
 namespace {
 
 /// The fuzzer's inputs leave out the padding between the two commit records.
