@@ -1,2 +1,1 @@
 sketchwarp_module(store sketchwarp_io sketchwarp_search sketchwarp_sketches sketchwarp_kernels sketchwarp_core fmt::fmt)
-sketchwarp_optimise(sketchwarp_store 1)
