@@ -27,7 +27,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
-set(library_modules core sketches simd elastic kernels search vision metrics io)
+set(library_modules core sketches simd elastic kernels search vision metrics io store)
 foreach(module IN LISTS library_modules)
   add_subdirectory(${module})
 endforeach()

@@ -72,9 +72,11 @@ public:
             names, [&target](const std::string& text) { read_into(target.emplace_back(), text); }, help);
     }
 
+    /// What `value` does with the path of an input.
+    static void read_into(std::filesystem::path& target, const std::string& text);
+
 private:
     static void read_into(std::string& target, const std::string& text) { target = text; }
-    static void read_into(std::filesystem::path& target, const std::string& text);
     static void read_into(double& target, const std::string& text) { target = number_argument(text); }
 
     template <std::integral T>

@@ -109,6 +109,11 @@ void AtomicFile::write(std::string_view bytes) {
     require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
 }
 
+int AtomicFile::descriptor() const {
+    if (place_.empty()) fail("{}: cannot write: this output must be a plain file", path_.string());
+    return fileno(file_.get());
+}
+
 void AtomicFile::commit_as_copy_of(const fs::path& original) {
     require(std::fflush(file_.get()) == 0);
     if (!place_.empty()) {

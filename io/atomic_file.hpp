@@ -17,6 +17,8 @@ public:
     explicit AtomicFile(std::filesystem::path path);
 
     void write(std::string_view bytes);
+    /// In place of `write`, for a writer that goes back in its file. Throws for a device or a pipe.
+    int descriptor() const;
     void commit() { commit_as_copy_of(place_); }
     /// Takes the permissions of `original`, if that exists.
     void commit_as_copy_of(const std::filesystem::path& original);

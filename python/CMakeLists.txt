@@ -7,7 +7,7 @@ sketchwarp_list_sources(native/parts python_parts.inc)
 nanobind_add_module(sketchwarp_python NB_SUPPRESS_WARNINGS NOMINSIZE native/module.cpp ${parts})
 sketchwarp_compile_settings(sketchwarp_python)
 target_compile_definitions(sketchwarp_python PRIVATE SKETCHWARP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sketchwarp_python PRIVATE sketchwarp_harness sketchwarp_results sketchwarp_search sketchwarp_vision
+target_link_libraries(sketchwarp_python PRIVATE sketchwarp_store sketchwarp_harness sketchwarp_results sketchwarp_search sketchwarp_vision
                       sketchwarp_metrics sketchwarp_io sketchwarp_sketches sketchwarp_kernels sketchwarp_core fmt::fmt)
 if(SKBUILD)
   install(TARGETS sketchwarp_python LIBRARY DESTINATION sketchwarp COMPONENT python)

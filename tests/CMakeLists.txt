@@ -6,7 +6,7 @@ sketchwarp_compile_settings(test_support)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 fmt::fmt OpenMP::OpenMP_CXX)
 
 # One program a module. Cases tagged [.][data] live in real_data*.cpp and run apart, so that a skip shows.
-set(modules harness plots results io search vision metrics sketches kernels core)
+set(modules store harness plots results io search vision metrics sketches kernels core)
 list(TRANSFORM modules PREPEND sketchwarp_ OUTPUT_VARIABLE libraries)
 foreach(module IN LISTS modules)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)

@@ -29,6 +29,13 @@ void read_arff(LineReader& lines, Collector& collector);
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 void read_npy(InputFile& file, Collector& collector);
 
+namespace saved {
+class Snapshot;
+}
+/// The file is only asked for its name: the collector's path is mapped.
+void read_saved(InputFile& file, Collector& collector);
+void read_snapshot(const saved::Snapshot& index, Collector& collector);
+
 /// Tells the file's format from its content and adds its series to the input. `path` is only looked at as a name.
 void read_series_file(InputFile& file, const std::filesystem::path& path, const ReadOptions& options, Input& input);
 

@@ -24,6 +24,9 @@ Input read_source(const DataSource& source, const ReadOptions& options);
 /// Reads queries for references that are already in use, so that their channels stay as they are.
 Input read_queries(const DataSource& source, const ReadOptions& options, Input references);
 
+/// Reads the second input of a pair whose first is known, as `read_pair` would. Either's classes may be renamed.
+Input read_reconciled(const DataSource& source, const ReadOptions& options, Input& references, Comparison comparison);
+
 /// As `read_pair`.
 std::array<Input, 2> read_sources(const DataSource& references, const DataSource& queries,
                                   const std::array<ReadOptions, 2>& options, Comparison comparison);

@@ -114,10 +114,13 @@ Scene tiled_scene(std::size_t rows, std::size_t columns, std::string title) {
     return scene;
 }
 
-Tile neighbour_tile(const Dataset& references, const Neighbour& neighbour, const std::string& true_label) {
-    const bool disagrees = !true_label.empty() && references.label(neighbour.index) != true_label;
-    return {references, neighbour.index, fmt::format("#{}: {:.5g}", neighbour.index, neighbour.distance),
-            disagrees ? pale_orange : pale_grey};
+void add_neighbour(Scene& scene, std::size_t row, std::size_t column, const FetchReference& references,
+                   const Neighbour& neighbour, const std::string& true_label) {
+    const Dataset reference = references(neighbour.index);
+    const bool disagrees = !true_label.empty() && reference.label(0) != true_label;
+    Tile{reference, 0, fmt::format("#{}: {:.5g}", neighbour.index, neighbour.distance),
+         disagrees ? pale_orange : pale_grey}
+        .add_to(scene, row, column);
 }
 
 void add_matched_points(Scene& scene, const Dataset& a, const Dataset& b, std::span<const PathStep> path,
@@ -205,21 +208,21 @@ std::string cost_matrix_title(const Options& options) {
 
 }  // namespace
 
-Scene neighbours_scene(const Dataset& references, const Dataset& queries, const SearchResult& result, std::size_t query,
-                       std::size_t number) {
+Scene neighbours_scene(const FetchReference& references, const Dataset& queries, const SearchResult& result,
+                       std::size_t query, std::size_t number) {
     constexpr std::size_t columns = 8;
     const std::size_t shown = std::min(result.k, columns * columns - 1);
     Scene scene = tiled_scene(shown / columns + 1, std::min(shown + 1, columns),
                               fmt::format("Query {} and its {} nearest, with index and distance", number, shown));
     Tile{queries, query, fmt::format("query {}", number), pale_blue}.add_to(scene, 0, 0);
     for (std::size_t rank = 1; rank <= shown; ++rank) {
-        neighbour_tile(references, result.of(query)[rank - 1], queries.label(query))
-            .add_to(scene, rank / columns, rank % columns);
+        add_neighbour(scene, rank / columns, rank % columns, references, result.of(query)[rank - 1],
+                      queries.label(query));
     }
     return scene;
 }
 
-Scene mistakes_scene(const Dataset& references, const Dataset& queries, const SearchResult& result,
+Scene mistakes_scene(const FetchReference& references, const Dataset& queries, const SearchResult& result,
                      std::span<const std::string> predicted) {
     const auto [errors, total] = count_errors(queries.labels(), predicted);
     const std::size_t rows = std::min<std::size_t>(errors, 100);
@@ -232,7 +235,7 @@ Scene mistakes_scene(const Dataset& references, const Dataset& queries, const Se
         if (label.empty() || label == predicted[query]) continue;
         Tile{queries, query, fmt::format("#{} as {}", query, predicted[query]), pale_blue}.add_to(scene, row, 0);
         for (std::size_t rank = 1; rank <= shown; ++rank) {
-            neighbour_tile(references, result.of(query)[rank - 1], label).add_to(scene, row, rank);
+            add_neighbour(scene, row, rank, references, result.of(query)[rank - 1], label);
         }
         ++row;
     }

@@ -18,6 +18,7 @@ from ._native import Error, UsageError
 from ._plugins import CheckedCase, Plugin, check
 from ._read import read, read_pair
 from ._run import run
+from ._saved import SavedIndex
 from ._scores import Boxes, Curve, Report, score_detections, score_labels, score_masks
 
 __version__ = _native.version
@@ -33,6 +34,7 @@ __all__ = [
     "Note",
     "Plugin",
     "Report",
+    "SavedIndex",
     "Searcher",
     "Sketch",
     "UsageError",

@@ -9,7 +9,7 @@ import sketchwarp
 ROOT = Path(__file__).resolve().parents[2]
 
 
-@pytest.mark.parametrize("page", ["python.md", "peers.md", "elastic-peers.md"])
+@pytest.mark.parametrize("page", ["python.md", "peers.md", "elastic-peers.md", "saved-index.md"])
 def test_the_examples_run(page, sketch_files, tmp_path, monkeypatch):
     pytest.importorskip("sklearn")
     pytest.importorskip("pandas")
