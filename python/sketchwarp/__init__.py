@@ -20,6 +20,7 @@ from ._native import Error, UsageError
 from ._plugins import CheckedCase, Plugin, check
 from ._read import read, read_pair
 from ._run import run
+from ._saved import SavedIndex
 from ._scores import Boxes, Curve, Report, score_detections, score_labels, score_masks
 
 __version__ = _native.version
@@ -36,6 +37,7 @@ __all__ = [
     "Note",
     "Plugin",
     "Report",
+    "SavedIndex",
     "Searcher",
     "Sketch",
     "UsageError",
