@@ -29,9 +29,10 @@ template <class T>
 PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size_t width, Isa isa) {
     const std::size_t lanes = lanes_of<T>(isa);
     std::vector<std::uint32_t> counts(chunk.size());
-    for (std::size_t position = 0; position < chunk.size(); ++position) {
-        const bool is_repeat = position > 0 && chunk.lengths()[position] == chunk.lengths()[position - 1];
-        counts[position] = is_repeat ? counts[position - 1] : box_count(chunk.lengths()[position], width);
+    for (auto run = chunk.lengths().begin(); run != chunk.lengths().end();) {
+        const auto next = std::upper_bound(run, chunk.lengths().end(), *run);
+        std::fill_n(counts.begin() + (run - chunk.lengths().begin()), next - run, box_count(*run, width));
+        run = next;
     }
     PackedBlocks<T> boxes(std::move(counts), lanes, 2 * dimensions);
 
@@ -41,10 +42,9 @@ PackedBlocks<T> pack_boxes(const Chunk& chunk, std::size_t dimensions, std::size
     std::array<std::uint32_t, max_vector_bytes> lengths{};
     for (std::size_t b = 0; b < boxes.size(); ++b) {
         const std::size_t used = boxes[b].used_lanes;
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            codes[lane] = chunk.codes(b * lanes + (lane < used ? lane : 0));
-            lengths[lane] = lane < used ? chunk.lengths()[b * lanes + lane] : 0;
-        }
+        for (std::size_t lane = 0; lane < used; ++lane) codes[lane] = chunk.codes(b * lanes + lane);
+        std::fill(codes.begin() + used, codes.end(), codes[0]);
+        std::fill(std::ranges::copy(chunk.lengths().subspan(b * lanes, used), lengths.begin()).out, lengths.end(), 0);
         const BoxingJob<T> job{codes.data(),      lengths.data(), used == lanes ? lengths[0] : 0,
                                lengths[used - 1], dimensions,     width,
                                points.data(),     boxes.values(b)};

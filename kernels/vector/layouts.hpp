@@ -73,34 +73,39 @@ inline void encode_bytes(const std::uint8_t* __restrict bytes, std::size_t count
 
 /// Calls `use(at, end)` with each end of each box of one vector of references, where `at` counts them. Past a lane's
 /// last box the low end is the top and the high end 0, which is far from everything, and so keeps no column alive.
-template <class T>
-void for_each_box_end(const BoxingJob<T>& job, const std::uint32_t* lengths, auto use) {
-    const std::size_t width = job.width;
-    const std::size_t dimensions = job.dimensions;
-    const auto point = [&](std::size_t p, std::size_t d) {
-        return Codes::load_aligned(job.points + (p * dimensions + d) * Codes::size);
-    };
-    for (std::size_t first = 0, at = 0; first == 0 || first + width <= job.longest; first += width) {
-        const bool is_plain = first + 2 * width <= job.shortest;
-        // Otherwise the lanes differ in how many points their box takes: w, all that are left, or none.
-        alignas(max_vector_bytes) std::uint16_t taken[Codes::size];
-        for (std::size_t lane = 0; !is_plain && lane < Codes::size; ++lane) {
-            const auto left = static_cast<std::int32_t>(lengths[lane] - first);
-            const auto whole = static_cast<std::int32_t>(width);
-            taken[lane] = left >= 2 * whole ? whole : left >= whole || first == 0 ? left : 0;
-        }
-        const std::size_t most = is_plain ? width : lesser(2 * width - 1, job.longest - first);
+void for_each_box_end(const std::uint16_t* points, const std::uint32_t* lengths, std::size_t shortest,
+                      std::size_t longest, auto dimensions, auto width, auto use) {
+    std::size_t first = 0;
+    std::size_t at = 0;
+    // `is_taken(p)` has all the bits of the lanes whose box takes its point p.
+    const auto enclose = [&](auto count, auto is_taken) {
         for (std::size_t d = 0; d < dimensions; ++d) {
             Codes low(unreachable<std::uint16_t>);
             Codes high(0);
-            for (std::size_t p = 0; p < most; ++p) {
-                const Codes is_taken = is_plain ? ~Codes(0) : ones_if_above(Codes::load_aligned(taken), p);
-                low = xsimd::min(low, point(first + p, d) | ~is_taken);
-                high = xsimd::max(high, point(first + p, d) & is_taken);
+            for (std::size_t p = 0; p < count; ++p) {
+                const Codes point = Codes::load_aligned(points + ((first + p) * dimensions + d) * Codes::size);
+                low = xsimd::min(low, point | ~is_taken(p));
+                high = xsimd::max(high, point & is_taken(p));
             }
             use(at++, low);
             use(at++, high);
         }
+    };
+    const auto in_every_lane = [](std::size_t /*p*/) { return Codes(unreachable<std::uint16_t>); };
+    for (; first + 2 * width <= shortest; first += width) enclose(width, in_every_lane);
+    if (shortest == longest) return enclose(longest - first, in_every_lane);
+
+    // From here on the lanes differ in how many points their box takes: w, all that are left, or none.
+    for (; first == 0 || first + width <= longest; first += width) {
+        alignas(max_vector_bytes) std::uint16_t taken[Codes::size];
+        const auto whole = static_cast<std::int32_t>(width);
+        const std::int32_t fewest = first == 0 ? 0 : whole;
+        for (std::size_t lane = 0; lane < Codes::size; ++lane) {
+            const auto left = static_cast<std::int32_t>(lengths[lane] - first);
+            taken[lane] = left >= 2 * whole ? whole : left >= fewest ? left : 0;
+        }
+        enclose(lesser(2 * width - 1, longest - first),
+                [&](std::size_t p) { return ones_if_above(Codes::load_aligned(taken), p); });
     }
 }
 
@@ -116,12 +121,18 @@ template <class T>
             lengths[lane] = job.lengths[lane * rounds + round];
         }
         gather(sources, job.longest * job.dimensions, {}, job.points);
-        for_each_box_end(job, lengths, [&](std::size_t at, Codes end) {
-            T* const slot = job.boxes + at * Vector<T>::size;
+        const auto store = [round, boxes = job.boxes](std::size_t at, Codes end) {
+            T* const slot = boxes + at * Vector<T>::size;
             if constexpr (rounds == 2)
                 end = round == 0 ? end >> 8 : (end & Codes(0xFF00)) | as<std::uint16_t>(Vector<T>::load_aligned(slot));
             as<T>(end).store_aligned(slot);
-        });
+        };
+        // Sketches have two dimensions and two points a box. As constants, those halve the time.
+        constexpr std::integral_constant<std::size_t, 2> two;
+        if (job.dimensions == two && job.width == two)
+            for_each_box_end(job.points, lengths, job.shortest, job.longest, two, two, store);
+        else
+            for_each_box_end(job.points, lengths, job.shortest, job.longest, job.dimensions, job.width, store);
     }
 }
 
