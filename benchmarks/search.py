@@ -2,8 +2,7 @@
 
     python benchmarks/search.py targets features million --data DIR
 
-The baseline is `--kernel early-abandon`, or with --baseline a program that takes `REFERENCES QUERIES K COST RADIUS`
-and prints the CSV of `search`. The speed-ups of `targets` are for AVX-512, and half without it.
+The baseline is `--kernel early-abandon`. The speed-ups of `targets` are for AVX-512, and half without it.
 """
 
 import statistics
@@ -25,13 +24,12 @@ from runner import (
     rows,
     run,
 )
+from saved_index import perturbed
 
 OTHER_UCR_SETS = ["ACSF1", "ArrowHead", "CBF", "SwedishLeaf", "SyntheticControl", "Trace"]
 
 
 class Job(NamedTuple):
-    """The arguments of the baseline program, in their order."""
-
     references: Path
     queries: Path
     k: int = 1
@@ -66,7 +64,7 @@ def search(options: Options, job: Job, *more: object) -> list[object]:
 
 
 def plain(options: Options, job: Job) -> list[object]:
-    return [options.baseline, *job] if options.baseline else search(options, job, "--kernel", "early-abandon")
+    return search(options, job, "--kernel", "early-abandon")
 
 
 def neighbours(process: Timed[str]) -> list[tuple[str, float]]:
@@ -85,8 +83,8 @@ def targets(options: Options) -> None:
         return mine.seconds, theirs.seconds
 
     job = sketches(options)
-    compare(f"500 sketches in 10,000, k = 1, {isa}", job, 60)
-    compare("the same, k = 7", sketches(options, 7), 50)
+    compare(f"500 sketches in 10,000, k = 1, {isa}", job, 120)
+    compare("the same, k = 7", sketches(options, 7), 100)
     simd = search(options, job, "--kernel", "simd")
     simd_seconds, _ = compare("the same, k = 1, --kernel simd", job, 25, simd)
     megabytes, _ = peak_megabytes(*simd)
@@ -111,26 +109,14 @@ def features(options: Options) -> None:
     """The baseline searches the raw points, so its neighbours are others."""
     job = sketches(options, 5)
     sketch = best_of(3, run, *ours(options, "search", job.references, job.queries, "-k", 5, "--features", "sketch"))
-    report_speed_up("--features sketch, k = 5", sketch.seconds, best_of(3, run, *plain(options, job)).seconds, 20)
-
-
-def write_perturbed(source: Path, target: Path, copies: int) -> None:
-    """Each copy of the course file has every point moved by up to 6 on each axis."""
-    lines = source.read_text().splitlines()[1:]
-    points = np.array([line.split() for line in lines if " " in line], dtype=int)
-    template = "".join("%d %d %d\n" if " " in line else f"{line}\n" for line in lines)
-    random = np.random.default_rng(1)
-    with target.open("w") as output:
-        output.write(f"{copies * sum(' ' not in line for line in lines) // 2}\n")
-        for _ in range(copies):
-            moved = (points + random.integers(-6, 7, points.shape) * [1, 1, 0]).clip(0, 255)
-            output.write(template % tuple(moved.ravel().tolist()))
+    report_speed_up("--features sketch, k = 5", sketch.seconds, best_of(3, run, *plain(options, job)).seconds, 40)
 
 
 def million(options: Options) -> None:
     small = sketches(options)
     large = small._replace(references=options.scratch / "million.txt")
-    write_perturbed(small.references, large.references, 100)
+    with large.references.open("wb") as file:
+        file.writelines(perturbed(options, 10**6))
 
     def load_seconds_and_pair_nanoseconds(job: Job, references: int) -> tuple[float, float]:
         one_query = median(run, *search(options, job, "-i", 0)).seconds
@@ -146,6 +132,5 @@ def million(options: Options) -> None:
 
 if __name__ == "__main__":
     parser = command_line(__doc__)
-    parser.add_argument("--baseline", type=Path)
     parser.add_argument("--isa")
     main(parser, targets, features, million)
