@@ -89,12 +89,13 @@ private:
 
     const KernelIndex& index(bool filters) const { return (filters ? filtered_ : plain_).get(references_, options_); }
 
-    /// Whether nearly every reference went on to the exact rule, and more cells were computed than they have.
+    /// Whether nearly every reference went on to the exact rule, and either most came through it or more cells were
+    /// computed than they have.
     bool was_in_vain(const Work& work, std::size_t m) const {
         const std::uint64_t exact = work.completed + work.abandoned;
+        const std::uint64_t cells = Band::of(options_.window, m, references_.mean_length()).cells();
         return exact > 3 * work.dropped_by_filter &&
-               work.cells >
-                   (exact + work.dropped_by_filter) * Band::of(options_.window, m, references_.mean_length()).cells();
+               (work.completed > work.abandoned || work.cells > (exact + work.dropped_by_filter) * cells);
     }
 
     bool filters_pay(std::size_t k, std::size_t queries) const {

@@ -29,13 +29,21 @@ struct Extent {
 /// One in this many series may be wild without effect on the codebook.
 constexpr std::size_t series_per_wild_one = 32;
 
-/// The extent of the series, less their ends that are further from the bulk of them than it is wide. Reorders them.
+/// The end of the bulk of the series: past the few outermost, or past all that share the very outermost value, as those
+/// do that have a sentinel for what is missing. Reorders them.
+double end_of_bulk(std::span<Extent> series, auto is_further_out, double Extent::*end) {
+    const double outermost = std::ranges::min(series, is_further_out, end).*end;
+    const std::size_t sharing = std::ranges::count(series, outermost, end);
+    const std::size_t few = series.size() / series_per_wild_one;
+    const auto rank = series.begin() + (few > 0 && 2 * sharing < series.size() ? std::max(few, sharing) : few);
+    std::ranges::nth_element(series, rank, is_further_out, end);
+    return *rank.*end;
+}
+
+/// The extent of the series, less their ends that are further from the bulk of them than it is wide.
 Extent usual_extent(std::span<Extent> series) {
-    const auto rank = series.begin() + series.size() / series_per_wild_one;
-    std::ranges::nth_element(series, rank, std::less(), &Extent::low);
-    Extent bulk{.low = rank->low};
-    std::ranges::nth_element(series, rank, std::greater(), &Extent::high);
-    bulk.high = rank->high;
+    const Extent bulk{end_of_bulk(series, std::less(), &Extent::low),
+                      end_of_bulk(series, std::greater(), &Extent::high)};
     Extent usual = bulk;
     for (const auto [low, high] : series) {
         if (bulk.low - low <= bulk.width()) usual.low = std::min(usual.low, low);
