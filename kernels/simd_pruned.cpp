@@ -149,16 +149,15 @@ template <class T>
 class PrunedIndex final : public KernelIndex {
 public:
     PrunedIndex(const References& references, const KernelOptions& options, Codebook codebook)
-        : references_(references),
-          options_(options),
-          codebook_(std::move(codebook)),
-          suits_grids_(sizeof(T) == 1 && GridFilter::suits(references, codebook_, options)) {
+        : references_(references), options_(options), codebook_(std::move(codebook)) {
         const std::size_t count = (references.size() + best_chunk_size - 1) / best_chunk_size;
         for (std::size_t c = 0; c < count; ++c) {
             Chunk chunk(references, references.size() * c / count, references.size() * (c + 1) / count, codebook_);
             PackedBlocks<T> boxes = pack_boxes<T>(chunk, references.dimensions(), box_width(references), options.isa);
             parts_.push_back({std::move(chunk), std::move(boxes)});
         }
+        // A block of grids has the lanes of a block of boxes.
+        suits_grids_ = sizeof(T) == 1 && GridFilter::suits(parts_[0].chunk, references.dimensions(), options);
     }
 
     void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
@@ -209,7 +208,7 @@ private:
     References references_;
     KernelOptions options_;
     Codebook codebook_;
-    bool suits_grids_;
+    bool suits_grids_ = false;
     std::vector<Part> parts_;
 };
 

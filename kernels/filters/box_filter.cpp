@@ -2,10 +2,28 @@
 
 #include <cmath>
 
+#include "elastic/point_cost.hpp"
 #include "kernels/filters/routines.hpp"
 
 namespace sketchwarp {
 namespace {
+
+/// Which box of a query takes the points left over. The choice moves every later border, and boxes are smallest when
+/// borders fall on long steps, such as the pen's jumps.
+std::size_t widest_box(Series query, std::size_t width) {
+    const auto step_to = [&](std::size_t point) {
+        return PointCost<Cost::mean_abs, 0>{query.dimensions}(query.point(point), query.point(point - 1));
+    };
+    std::size_t best = 0;
+    double best_gain = 0;
+    double gain = 0;
+    for (std::size_t box = 1; box < query.length() / width; ++box) {
+        gain += step_to(box * width) - step_to(box * width + query.length() % width);
+        best = gain > best_gain ? box : best;
+        best_gain = std::max(best_gain, gain);
+    }
+    return best;
+}
 
 template <class T>
 typename LaneSweeper<T>::Routine box_routine(const FilterRoutines& routines) {
@@ -89,12 +107,14 @@ void BoxFilter<T>::set_query(Series query, bool is_exact) {
     const double spread = is_exact ? std::max(1 - codebook_.scale() * units_per_code, 0.0) : 1;
     const std::size_t boxes = box_count(query_length_, width_);
     words_.clear();
-    for (std::size_t box = 0; box < boxes; ++box) {
-        const std::size_t end = box + 1 == boxes ? query_length_ : (box + 1) * width_;
+    const std::size_t widest = widest_box(query, width_);
+    for (std::size_t box = 0, end = 0; box < boxes; ++box) {
+        const std::size_t begin = end;
+        end += box == widest ? query_length_ - (boxes - 1) * width_ : width_;
         for (std::size_t d = 0; d < dimensions_; ++d) {
             double low = infinity;
             double high = -infinity;
-            for (std::size_t point = box * width_; point < end; ++point) {
+            for (std::size_t point = begin; point < end; ++point) {
                 low = std::min(low, query.point(point)[d]);
                 high = std::max(high, query.point(point)[d]);
             }
@@ -108,8 +128,8 @@ void BoxFilter<T>::set_query(Series query, bool is_exact) {
     sweeper_.set_query(words_.data(), boxes);
 }
 
-/// The diagonals of boxes that the band touches. Box b holds the points from b w on, and the last also those that are
-/// left over, which would otherwise be in the box after it.
+/// The diagonals of boxes that the band touches. Box b holds the points from b w on, but from the box that took the
+/// points left over it reaches further by that many, which is the series' lag.
 template <class T>
 Reach BoxFilter<T>::reach_in_boxes(std::span<const std::uint32_t> lengths) const {
     const Reach reach = reach_of(options_.window, query_length_, lengths);

@@ -8,7 +8,7 @@
 // distance is 11.
 //
 // Proof. First make the problem easier, which can only lower the distance. Replace each point by its box. Where the
-// length is no multiple of w, the last box has more points than w: drop the extra ones. (If the reference is shorter
+// length is no multiple of w, one box has more points than w: drop the extra ones. (If the reference is shorter
 // than w, it is one box, and every path pays for each of the query's points against it, so the claim is plain.) The
 // matrix is now made of tiles of w by w cells, each tile of one cost. Under a window, a tile that the band does not
 // touch is infinite.

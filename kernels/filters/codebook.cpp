@@ -94,7 +94,6 @@ void Codebook::fit(const Dataset& references, std::size_t count) {
     if (range <= widest_difference && magnitude < 0x1p50 && with_fractions <= count / series_per_wild_one) {
         integer_shift_ = std::countl_zero(static_cast<std::uint16_t>(std::max(range, 255.0)));
         scale_ = 1U << integer_shift_;
-        is_well_filled_ = range * scale_ >= 0.4 * top;
     } else if (range >= 1e-140 && range <= 1e140) {
         scale_ = top / range;
     }

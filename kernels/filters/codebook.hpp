@@ -35,9 +35,6 @@ public:
     /// Whether those offsets fit a byte.
     bool holds_bytes() const { return integer_shift_ == 8; }
 
-    /// Whether the references use at least two fifths of the codes.
-    bool is_well_filled() const { return is_well_filled_; }
-
     double position(double value, std::size_t dimension) const {
         const double unclamped = (value - low_[dimension]) * scale_;
         const double at_least_zero = unclamped > 0 ? unclamped : 0;
@@ -64,7 +61,6 @@ private:
     std::vector<double> low_;
     double scale_ = 0;
     unsigned integer_shift_ = 0;
-    bool is_well_filled_ = true;
 };
 
 }  // namespace sketchwarp

@@ -20,12 +20,22 @@ std::size_t longest_of(const Sketches& sketches) { return sketches.lengths[sketc
 
 }  // namespace
 
-bool GridFilter::suits(const References& references, const Codebook& codebook, const KernelOptions& options) {
-    constexpr std::size_t shortest_mean = 8;
-    constexpr std::size_t longest_mean = 128;
-    return references.dimensions() == 2 && options.cost == Cost::mean_abs && options.window == Window() &&
-           codebook.is_well_filled() && references.mean_length() >= shortest_mean &&
-           references.mean_length() <= longest_mean;
+/// Boxes are tight around small steps, which squares are too coarse for. Simplified drawings take steps of 30 to 50.
+bool GridFilter::suits(const Chunk& references, std::size_t dimensions, const KernelOptions& options) {
+    constexpr std::size_t least_mean_step = 26;
+    constexpr std::size_t shortest_median = 8;
+    constexpr std::size_t sample = 32;
+    if (dimensions != 2 || options.cost != Cost::mean_abs || options.window != Window()) return false;
+    std::size_t steps = 0;
+    std::size_t way = 0;
+    for (std::size_t i = 0; i < sample; ++i) {
+        const std::size_t position = (2 * i + 1) * references.size() / (2 * sample);
+        const std::uint16_t* const codes = references.codes(position);
+        const std::size_t length = references.lengths()[position];
+        for (std::size_t at = 2; at < 2 * length; ++at) way += std::abs(codes[at] - codes[at - 2]);
+        steps += length - 1;
+    }
+    return references.lengths()[references.size() / 2] >= shortest_median && way / 256 >= least_mean_step * steps;
 }
 
 GridFilter::GridFilter(const Codebook& codebook, Isa isa)

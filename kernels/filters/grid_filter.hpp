@@ -36,8 +36,8 @@ public:
     /// The bounds of this many queries are made together.
     static constexpr std::size_t most_queries = 128;
 
-    /// Whether the filter bounds this distance, and is likely to beat the boxes at it.
-    static bool suits(const References& references, const Codebook& codebook, const KernelOptions& options);
+    /// Whether the filter bounds this distance, and is likely to beat the boxes on references like these.
+    static bool suits(const Chunk& references, std::size_t dimensions, const KernelOptions& options);
 
     GridFilter(const Codebook& codebook, Isa isa);
 

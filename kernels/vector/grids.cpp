@@ -31,15 +31,6 @@ struct Side {
 constexpr Side across(1);
 constexpr Side down(squares_per_side);
 
-template <class V>
-V gap(V a, V b) {
-    return xsimd::max(a, b) - xsimd::min(a, b);
-}
-
-Codes vector_at(const std::uint16_t* vectors, std::size_t index) {
-    return Codes::load_aligned(vectors + index * Codes::size);
-}
-
 /// Sets `ends`, and in `points` a vector of x and one of y for each point. A sketch that has ended repeats its last.
 void lay_out(const Sketches& sketches, std::uint16_t* ends, std::uint16_t* points, std::uint16_t* scratch) {
     const std::size_t longest = sketches.lengths[sketches.count - 1];

@@ -9,6 +9,15 @@ namespace sketchwarp::SKETCHWARP_ISA {
 
 using Codes = Vector<std::uint16_t>;
 
+template <class V>
+V gap(V a, V b) {
+    return xsimd::max(a, b) - xsimd::min(a, b);
+}
+
+inline Codes vector_at(const std::uint16_t* vectors, std::size_t index) {
+    return Codes::load_aligned(vectors + index * Codes::size);
+}
+
 /// All the bits of the lanes that are above the limit, and none of the others.
 inline Codes ones_if_above(Codes lanes, std::uint16_t limit) {
     return Codes(0) - xsimd::min(xsimd::ssub(lanes, Codes(limit)), Codes(1));
@@ -71,6 +80,26 @@ inline void encode_bytes(const std::uint8_t* __restrict bytes, std::size_t count
     }
 }
 
+/// For references of one length, which box of each takes the points left over. The choice moves every later border, and
+/// boxes are smallest when borders fall on long steps, such as the pen's jumps. A sum that wraps only makes it worse.
+Codes widest_boxes(const std::uint16_t* points, std::size_t length, auto dimensions, auto width) {
+    const auto step_to = [&](std::size_t point) {
+        Codes step(0);
+        for (std::size_t at = point * dimensions; at < (point + 1) * dimensions; ++at)
+            step += gap(vector_at(points, at), vector_at(points, at - dimensions)) >> 8;
+        return step;
+    };
+    Codes best(0);
+    Codes gain(0x8000);
+    Codes best_gain = gain;
+    for (std::size_t box = 1; box < length / width; ++box) {
+        gain += step_to(box * width) - step_to(box * width + length % width);
+        best = xsimd::max(best, Codes(box) & ones_if_above(xsimd::ssub(gain, best_gain), 0));
+        best_gain = xsimd::max(best_gain, gain);
+    }
+    return best;
+}
+
 /// Calls `use(at, end)` with each end of each box of one vector of references, where `at` counts them. Past a lane's
 /// last box the low end is the top and the high end 0, which is far from everything, and so keeps no column alive.
 void for_each_box_end(const std::uint16_t* points, const std::uint32_t* lengths, std::size_t shortest,
@@ -83,7 +112,7 @@ void for_each_box_end(const std::uint16_t* points, const std::uint32_t* lengths,
             Codes low(unreachable<std::uint16_t>);
             Codes high(0);
             for (std::size_t p = 0; p < count; ++p) {
-                const Codes point = Codes::load_aligned(points + ((first + p) * dimensions + d) * Codes::size);
+                const Codes point = vector_at(points, (first + p) * dimensions + d);
                 low = xsimd::min(low, point | ~is_taken(p));
                 high = xsimd::max(high, point & is_taken(p));
             }
@@ -92,6 +121,18 @@ void for_each_box_end(const std::uint16_t* points, const std::uint32_t* lengths,
         }
     };
     const auto in_every_lane = [](std::size_t /*p*/) { return Codes(unreachable<std::uint16_t>); };
+    if (const std::size_t left_over = longest % width;
+        shortest == longest && longest > width && longest < 65536 && left_over > 0) {
+        const Codes widest = widest_boxes(points, longest, dimensions, width);
+        for (std::size_t box = 0; box < longest / width; ++box, first += width) {
+            const Codes is_before = ones_if_above(widest, box);
+            const Codes is_not_after = box == 0 ? in_every_lane(0) : ones_if_above(widest, box - 1);
+            enclose(width + left_over, [&](std::size_t p) {
+                return p < left_over ? is_not_after : p < width ? in_every_lane(p) : ~is_before;
+            });
+        }
+        return;
+    }
     for (; first + 2 * width <= shortest; first += width) enclose(width, in_every_lane);
     if (shortest == longest) return enclose(longest - first, in_every_lane);
 

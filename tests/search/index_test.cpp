@@ -199,16 +199,43 @@ TEST_CASE("auto stops filtering when every reference ties") {
     CHECK(cells("simd-pruned") > 1.1 * cells("simd"));
 }
 
-TEST_CASE("a search that is cut into rounds finds the same, and tells its progress") {
-    if (supported_isas().size() == 1) return;
-    const Dataset references = generate_sketches(150'000, 1);
-    const Dataset queries = generate_sketches(500, 2);
-    const Index index(references, {.threads = 1});
+TEST_CASE("a search that is cut into rounds keeps the neighbours of each, and tells its progress") {
+    /// Its distance is the gap between the first points, so long series cost it nothing.
+    struct FirstPoints final : KernelIndex {
+        const Dataset& references;
+
+        explicit FirstPoints(const Dataset& given) : references(given) {}
+        void search(std::span<const Series> queries, std::span<NeighbourQueue> queues, Share share,
+                    Work&) const override {
+            for (std::size_t r = share.index; r < references.size(); r += share.count) {
+                for (std::size_t q = 0; q < queries.size(); ++q)
+                    queues[q].offer({std::abs(queries[q].values[0] - references[r].values[0]), r});
+            }
+        }
+        std::size_t best_tile() const override { return 512; }
+        std::size_t bytes() const override { return 0; }
+    };
+    Kernel kernel = find_kernel("naive");
+    kernel.prepare = [](const Dataset& references, const KernelOptions&) -> std::unique_ptr<KernelIndex> {
+        return std::make_unique<FirstPoints>(references);
+    };
+    Dataset series;
+    for (int i = 0; i < 64; ++i) series.add(std::vector<double>(20'000, i));
     std::size_t calls = 0;
-    const SearchResult found = index.search(queries, 3, [&](std::size_t, std::size_t) { ++calls; });
-    CHECK(calls > 1);
-    for (std::size_t q = 0; q < queries.size(); q += 50)
-        CHECK(std::ranges::equal(found.of(q), index.search(queries[q], 3)));
+    const SearchResult found =
+        Index(series, {.threads = 1}, kernel).search(series, 3, [&](std::size_t, std::size_t) { ++calls; });
+    CHECK(calls > 10);
+    for (std::size_t q = 1; q + 1 < series.size(); ++q)
+        CHECK(std::ranges::equal(found.of(q), std::vector<Neighbour>{{0, q}, {1, q - 1}, {1, q + 1}}));
+}
+
+TEST_CASE("threads that take whole chunks of the references find the same") {
+    Random random(10);
+    Dataset references(2);
+    add_series(references, references, 85'000, awkward_walks[0], random, 2, 5);
+    const Dataset queries = generate_sketches(1, 2);
+    const SearchResult expected = Index(references, {.kernel = "naive"}).search(queries, 5);
+    CHECK((Index(references, {.threads = 2}).search(queries, 5).neighbours == expected.neighbours));
 }
 
 TEST_CASE("a filter keeps a neighbour whose bound is its distance") {
@@ -266,6 +293,20 @@ TEST_CASE("references in several chunks") {
     Dataset queries(2);
     add_series(queries, references, 2, awkward_walks[0], random, 2, 5);
     check_kernels_agree(references, queries, 5, {.cost = Cost::mean_abs, .threads = 1});
+}
+
+TEST_CASE("the grids drop most sketches, with a sentinel among them or not") {
+    if (supported_isas().size() == 1) return;
+    const Dataset sketches = generate_sketches(2000, 1);
+    const std::size_t step = GENERATE(10, 2000);
+    Dataset references(2, Dataset::Kind::sketches);
+    for (std::size_t i = 0; i < sketches.size(); ++i) {
+        std::vector<double> values(sketches[i].values.begin(), sketches[i].values.end());
+        if (i % step == 0) values[2] = -9999;
+        references.add(values);
+    }
+    const Work work = Index(references, {.threads = 1}).search(generate_sketches(64, 2), 1).work;
+    CHECK(work.dropped_by_filter > work.candidates * 3 / 4);
 }
 
 TEST_CASE("the pruned search drops most sketches unseen") {
