@@ -5,6 +5,7 @@
 #include "elastic/descriptions.hpp"
 #include "elastic/point_cost.hpp"
 #include "elastic/recurrence.hpp"
+#include "elastic/rules.hpp"
 
 namespace sketchwarp {
 namespace {
@@ -56,7 +57,7 @@ std::string Distance::text() const {
 
 Recurrence Recurrence::of(const Distance& distance, std::size_t dimensions) {
     const std::size_t rule =
-        distance.steps == Steps::symmetric2 ? rule_descriptions().size() - 1 : distance.measure.rule();
+        distance.steps == Steps::symmetric2 ? position_of<rules::DtwSymmetric2>(Rules()) : distance.measure.rule();
     Recurrence recurrence{.rule = rule, .cost = distance.cost, .dimensions = dimensions};
     for (std::size_t position = 0; const RuleParameter& parameter : rule_descriptions()[rule].parameters) {
         const double unit = parameter.unit == RuleParameter::Unit::cost ? divisor(distance.cost, dimensions) : 1;

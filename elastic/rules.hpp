@@ -18,6 +18,14 @@ struct RuleList {};
 using Rules = RuleList<rules::Dtw, rules::Wdtw, rules::Adtw, rules::Erp, rules::Lcss, rules::Edr, rules::Msm,
                        rules::Twe, rules::Frechet, rules::SoftDtw, rules::SoftDivergence, rules::DtwSymmetric2>;
 
+template <class Rule, class First, class... Others>
+constexpr std::size_t position_of(RuleList<First, Others...>) {
+    if constexpr (std::is_same_v<Rule, First>)
+        return 0;
+    else
+        return 1 + position_of<Rule>(RuleList<Others...>());
+}
+
 template <class Rule>
 inline constexpr std::size_t parameter_count = 0;
 

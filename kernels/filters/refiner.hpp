@@ -66,4 +66,13 @@ private:
     double ceiling_ = infinity;
 };
 
+/// What a first filter needs of one chunk.
+struct ChunkVisit {
+    const Chunk& chunk;
+    /// This share's blocks, in order.
+    std::span<const std::size_t> blocks;
+    Refiner& refiner;
+    Work& work;
+};
+
 }  // namespace sketchwarp
