@@ -133,9 +133,9 @@ void Refiner::filter_and_confirm(std::span<Candidate> candidates) {
         if (!exact && (batch.size() <= 2 || filter_is_idle())) return confirm(batch);
         if (exact && !chunk_->is_exact()) {
             const auto others =
-                std::ranges::partition(batch, [&](Candidate c) { return chunk_->is_exact(c.position); });
-            misfits_.insert(misfits_.end(), others.begin(), others.end());
-            batch = batch.first(batch.size() - others.size());
+                std::partition(batch.begin(), batch.end(), [&](Candidate c) { return chunk_->is_exact(c.position); });
+            misfits_.insert(misfits_.end(), others, batch.end());
+            batch = {batch.begin(), others};
             if (batch.empty()) return;
         }
         codes_.filter(*chunk_, batch, cutoff(), survivors_, work_);

@@ -162,7 +162,7 @@ template <class T>
             lengths[lane] = job.lengths[lane * rounds + round];
         }
         gather(sources, job.longest * job.dimensions, {}, job.points);
-        const auto store = [round, boxes = job.boxes](std::size_t at, Codes end) {
+        const auto store = [=, boxes = job.boxes](std::size_t at, Codes end) {
             T* const slot = boxes + at * Vector<T>::size;
             if constexpr (rounds == 2)
                 end = round == 0 ? end >> 8 : (end & Codes(0xFF00)) | as<std::uint16_t>(Vector<T>::load_aligned(slot));
