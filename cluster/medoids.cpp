@@ -8,7 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/finite.hpp"
-#include "sketchwarp/dtw.hpp"
+#include "search/matrix.hpp"
 
 namespace sketchwarp::clustering {
 namespace {
@@ -114,12 +114,8 @@ private:
 
 }  // namespace
 
-DistanceTable::DistanceTable(const Members& members, const Progress& progress) : size_(members.size()) {
-    distances_.reserve(size_ * size_);
-    const auto keep = [&](std::span<const double> rows) {
-        distances_.insert(distances_.end(), rows.begin(), rows.end());
-    };
-    distance_matrix(members.data(), members.options(), keep, progress);
+DistanceTable::DistanceTable(const Members& members, const Progress& progress)
+    : size_(members.size()), distances_(whole_matrix(members.data(), members.options(), progress)) {
     if (members.scaled_options().distance().is_symmetric()) return;
     for (std::size_t a = 0; a < size_; ++a) {
         for (std::size_t b = 0; b < a; ++b) std::swap(distances_[a * size_ + b], distances_[b * size_ + a]);

@@ -1,3 +1,5 @@
+#include "search/matrix.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -94,9 +96,21 @@ void distance_matrix(const Dataset& a, const Dataset& b, const Options& options,
 
 void distance_matrix(const Dataset& data, const Options& options, const RowSink& sink, const Progress& progress) {
     const std::size_t size = data.size();
-    const KernelOptions resolved = resolve(options, data.kind());
-    if (size == 0 || size > most_cells_in_memory / size || !resolved.distance().is_symmetric())
+    if (!resolve(options, data.kind()).distance().is_symmetric() || size == 0 || size > most_cells_in_memory / size)
         return distance_matrix(data, data, options, sink, progress);
+    sink(whole_matrix(data, options, progress));
+}
+
+std::vector<double> whole_matrix(const Dataset& data, const Options& options, const Progress& progress) {
+    const std::size_t size = data.size();
+    const KernelOptions resolved = resolve(options, data.kind());
+    std::vector<double> matrix(size * size);
+    if (size == 0 || !resolved.distance().is_symmetric()) {
+        auto next = matrix.begin();
+        const auto keep = [&next](std::span<const double> rows) { next = std::ranges::copy(rows, next).out; };
+        distance_matrix(data, data, options, keep, progress);
+        return matrix;
+    }
 
     // In order of length, each slab of columns meets the rows up to its own end; the rest is mirrored.
     const std::vector<std::size_t> order = sorted_by_length(data, 0, size);
@@ -106,7 +120,6 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
     const std::size_t slabs = (size + width - 1) / width;
 
     const bool diagonal_is_zero = traits_of(options.measure).zero_on_itself && !options.own_kernel;
-    std::vector<double> matrix(size * size);
     const auto fill_slab = [&](std::size_t task, std::size_t /*thread*/) {
         // Large and small slabs take turns, so that progress is even.
         const std::size_t left = (task % 2 == 0 ? slabs - 1 - task / 2 : task / 2) * width;
@@ -129,7 +142,7 @@ void distance_matrix(const Dataset& data, const Options& options, const RowSink&
     };
     parallel_for(slabs, options.threads, fill_slab, progress);
     require_no_overflow(matrix, 0, size, resolved.distance());
-    sink(matrix);
+    return matrix;
 }
 
 }  // namespace sketchwarp
