@@ -20,7 +20,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", NUMBA_NUM_THREA
 
 import numpy as np
 import sketchwarp as sw
-from runner import Options, best_of, command_line, main, peak_megabytes, report, rows, run, timed
+from runner import Options, best_of, command_line, main, peak_megabytes, report, report_speed_up, rows, run, timed
 from sketchwarp.cluster import KMeans
 
 
@@ -55,9 +55,9 @@ def program_on(options: Options, command: str, series: Any, *arguments: object) 
 
 
 def report_both(job: str, python: float, program: float, peer: str, theirs: float, target: float) -> None:
-    ours = f"{theirs / python:.0f}x from Python ({1000 * python:.1f} ms), {theirs / program:.0f}x by the program"
-    is_met = theirs >= target * max(python, program)
-    report(job, f"{ours}; {peer} {theirs:.2f} s", f"{target:g}x" if target else "", is_met)
+    """Each way of calling meets the target or misses it alone."""
+    report_speed_up(f"{job}, from Python, against {peer}", python, theirs, target)
+    report_speed_up(f"{job}, by the program, against {peer}", program, theirs, target)
 
 
 def averages(options: Options) -> None:
@@ -70,9 +70,7 @@ def averages(options: Options) -> None:
             sys.exit(f"dtaidistance and sketchwarp differ on {name}")
         arguments = "--start", "mean", "--rounds", 10, "-o", options.scratch / "centre.npy"
         program = best_of(5, program_on(options, "average", series, *arguments))
-        # The target is set for the job whose centre four peers agree on.
-        target = 20 if name.startswith("OSULeaf") else 0
-        report_both(f"DBA, {name}", ours.seconds, program.seconds, "dtaidistance", theirs.seconds, target)
+        report_both(f"DBA, {name}", ours.seconds, program.seconds, "dtaidistance", theirs.seconds, 20)
 
 
 def tslearn(series: Any, k: int, rounds: int, averaging: int) -> Any:
