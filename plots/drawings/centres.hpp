@@ -19,7 +19,9 @@ struct CentreGroup {
 };
 
 /// One group at a large size, or the first 60 of several side by side, all to one scale. Each shows at most 40 of its
-/// members, and of series that are not sketches the first 4 channels, one below the other.
-Scene centres_scene(const Dataset& data, const Dataset& centres, std::span<const CentreGroup> groups);
+/// members, and of series that are not sketches the first 4 channels, one below the other, each with the range of its
+/// values and its name. Channels without a name go by number.
+Scene centres_scene(const Dataset& data, const Dataset& centres, std::span<const CentreGroup> groups,
+                    std::span<const std::string> channel_names);
 
 }  // namespace sketchwarp::plots

@@ -10,75 +10,23 @@
 #include "elastic/band.hpp"
 #include "elastic/point_cost.hpp"
 #include "elastic/rule.hpp"
+#include "plots/drawings/outlines.hpp"
 #include "sketchwarp/vote.hpp"
 
 namespace sketchwarp::plots {
 namespace {
 
-constexpr Rgb ink{33, 37, 41};
+using outlines::add_outline, outlines::extremes_of, outlines::fit, outlines::ink, outlines::inset, outlines::is_sketch,
+    outlines::orange, outlines::outline_of;
+
 constexpr Rgb faint{165, 172, 180};
 constexpr Rgb blue{0, 114, 178};
-constexpr Rgb orange{213, 94, 0};
 constexpr Rgb pale_grey{244, 245, 247};
 constexpr Rgb pale_blue{224, 238, 249};
 constexpr Rgb pale_orange{253, 234, 220};
 
 constexpr double line_height = 16;
 constexpr double gap = 8;
-
-bool is_sketch(const Dataset& data) { return data.kind() == Dataset::Kind::sketches && data.dimensions() >= 2; }
-
-Box inset(const Box& box, double by) { return {box.x + by, box.y + by, box.width - 2 * by, box.height - 2 * by}; }
-
-/// The points of a sketch, or one channel of another series against time. Values are halved, so that no difference
-/// between them overflows.
-Stroke outline_of(const Dataset& data, std::size_t index, std::size_t channel = 0) {
-    const Series series = data[index];
-    Stroke outline(series.length());
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-        const double* point = series.point(i);
-        outline[i] = (is_sketch(data) ? Position{point[0], point[1]} : Position{1.0 * i, -point[channel]}) * 0.5;
-    }
-    return outline;
-}
-
-/// Moves and scales points so that `from` fills `to`, or the middle of it if the aspect is kept.
-void fit(Stroke& points, const Box& from, const Box& to, bool keep_aspect) {
-    const double side = std::max(from.width, from.height);
-    const auto share = [&](double offset, double extent) {
-        const double span = keep_aspect ? side : extent;
-        return 0.5 + (span > 0 ? (offset - extent / 2) / span : 0);
-    };
-    for (Position& point : points) {
-        point = {to.x + to.width * share(point.x - from.x, from.width),
-                 to.y + to.height * share(point.y - from.y, from.height)};
-    }
-}
-
-/// A long curve against time is cut down to the extremes of short runs, which look the same.
-Stroke extremes_of(const Stroke& curve) {
-    constexpr std::size_t most_runs = 600;
-    if (curve.size() <= 2 * most_runs) return curve;
-    Stroke kept;
-    for (std::size_t run = 0; run < most_runs; ++run) {
-        const auto [low, high] =
-            std::ranges::minmax_element(curve.begin() + run * curve.size() / most_runs,
-                                        curve.begin() + (run + 1) * curve.size() / most_runs, {}, &Position::y);
-        kept.insert(kept.end(), {*std::min(low, high), *std::max(low, high)});
-    }
-    return kept;
-}
-
-void add_outline(Scene& scene, const Dataset& data, std::size_t index, const Stroke& outline, Rgb colour) {
-    if (!is_sketch(data)) {
-        scene.lines.push_back({extremes_of(outline), 1.3, colour});
-        return;
-    }
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-        if (data.stroke_starts(index)[i] != 0) scene.lines.push_back({{}, 2, colour});
-        scene.lines.back().points.push_back(outline[i]);
-    }
-}
 
 /// A picture of one series above two lines of text.
 struct Tile {
