@@ -46,11 +46,14 @@ ReadOptions DataOptions::for_one_input() const {
     return shared_;
 }
 
-Dataset DataOptions::read(const std::filesystem::path& path, Comparison comparison) const {
+Input DataOptions::read(const std::filesystem::path& path, FeatureOptions& features) const {
     note_unused_settings(path);
-    Input input = read_input(path, for_one_input());
-    require_comparable(input, comparison);
-    return std::move(input.dataset);
+    ReadOptions options = for_one_input();
+    options.takes_features = true;
+    Input input = read_input(path, options);
+    features.adopt(input.features, input.name);
+    require_comparable(input, features.comparison());
+    return input;
 }
 
 std::array<ReadOptions, 2> DataOptions::for_two_inputs(const std::filesystem::path& references,
@@ -61,17 +64,22 @@ std::array<ReadOptions, 2> DataOptions::for_two_inputs(const std::filesystem::pa
         for (std::size_t input = 0; values.size() == 2 && input < 2; ++input) {
             option->set(options[input], values[input]);
             if (option->name == "label_column") options[input].label_column_is_fallback = false;
+            if (option->name == "channels") options[input].are_shared = false;
         }
     }
     return options;
 }
 
 DatasetPair DataOptions::read(const std::filesystem::path& references, const std::filesystem::path& queries,
-                              Comparison comparison, Shard shard) const {
+                              FeatureOptions& features, bool scores_labels, Shard shard) const {
     std::array<ReadOptions, 2> options = for_two_inputs(references, queries);
     options[0].shard = shard;
+    options[0].takes_features = options[1].takes_features = true;
     for (const auto& path : {references, queries}) note_unused_settings(path);
-    return read_pair(references, queries, options[0], options[1], comparison);
+    DatasetPair pair = read_pair(references, queries, options[0], options[1], features.comparison(scores_labels));
+    features.adopt(pair.features[0], references.string());
+    features.adopt(pair.features[1], queries.string(), true);
+    return pair;
 }
 
 void DataOptions::require_at_most(std::size_t inputs) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/feature_options.hpp"
 #include "sketchwarp/read.hpp"
 
 namespace sketchwarp::cli {
@@ -24,12 +25,13 @@ public:
     std::array<ReadOptions, 2> for_two_inputs(const std::filesystem::path& references,
                                               const std::filesystem::path& queries) const;
 
-    /// The one data argument of a command that compares its series with one another.
-    Dataset read(const std::filesystem::path& path, Comparison comparison = {}) const;
+    /// The one data argument of a command that compares its series with one another. Here and below, `features`
+    /// adopts any that a file holds.
+    Input read(const std::filesystem::path& path, FeatureOptions& features) const;
 
     /// Two data arguments, reconciled. The shard applies to the references.
     DatasetPair read(const std::filesystem::path& references, const std::filesystem::path& queries,
-                     Comparison comparison = {}, Shard shard = {}) const;
+                     FeatureOptions& features, bool scores_labels = false, Shard shard = {}) const;
 
 private:
     void require_at_most(std::size_t inputs) const;

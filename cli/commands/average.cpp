@@ -19,7 +19,8 @@ struct AverageJob : CentreJob {
     void declare(Arguments& arguments) {
         declare_data(arguments);
         arguments
-            .output("-o,--output", output, "A file named *.ts, *.tsv, *.npy, *.ndjson or *.txt (the course format)")
+            .output("-o,--output", output,
+                    "A file named *.ts, *.tsv, *.csv, *.npy, *.ndjson or *.txt (the course format)")
             .required()
             .shown_as("FILE");
         arguments.flag("--by-label", by_label, "Give an average for each class");
@@ -57,7 +58,7 @@ struct AverageJob : CentreJob {
                         found.centre.stroke_starts(0));
         }
         write(centres, output);
-        draw(series(), centres, groups);
+        draw(centres, groups);
         report(averages);
     }
 

@@ -33,7 +33,9 @@ struct ClassifyJob {
         inputs.declare_paths(arguments, "Labelled series: a file, a folder or a saved index", "TESTS",
                              "The series to classify, with or without labels");
         arguments
-            .value("-k,--neighbours", ks, "How many neighbours vote; several, as 1,3,7, share one search (default: 5)")
+            .value("-k,--neighbours", ks,
+                   "How many neighbours vote; several, as 1,3,7, share one search (default: 5, or 1 if each class has "
+                   "one reference)")
             .comma_separated()
             .shown_as("K");
         declare_vote(arguments, vote);
@@ -49,8 +51,12 @@ struct ClassifyJob {
         const Ranks ranks;
         if (pictures.wanted()) ranks.require_single_process("--pictures");
         inputs.read(ranks.shard(), true);
+        // More neighbours could only tie.
+        const bool takes_nearest = ks.empty() && inputs.has_one_reference_per_class();
+        if (ks.empty()) ks = {takes_nearest ? 1U : 5U};
         const std::optional<Findings> found = search(ranks);
         if (!found) return;
+        if (takes_nearest) note("k is 1, as each class has one reference");
         classes = found->classes;
         voters = found->voters();
 
@@ -74,7 +80,6 @@ struct ClassifyJob {
     }
 
     void check_arguments() {
-        if (ks.empty()) ks = {5};
         for (const std::size_t k : ks) require_valid_k(k);
         if (ks.size() > 1 && (!predictions_path.empty() || pictures.wanted())) {
             fail<UsageError>("--predictions and --pictures need one k, not {}", ks.size());

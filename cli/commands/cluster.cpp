@@ -149,19 +149,18 @@ struct ClusterJob : CentreJob {
         table.finish();
     }
 
-    /// Medoids are written and drawn as they were read, and means in the features that they are means of.
+    /// Pictures show what was compared, but medoids are written as they were read.
     void keep_centres(const Clusters& clusters) const {
-        const Dataset& data = clusters.medoids.empty() ? series() : input.dataset;
-        Dataset centres = clusters.medoids.empty() ? clusters.centres : data.select(clusters.medoids);
+        Dataset centres = clusters.medoids.empty() ? clusters.centres : input.dataset.select(clusters.medoids);
         std::vector<plots::CentreGroup> groups(centres.size());
-        for (std::size_t index = 0; index < data.size(); ++index)
+        for (std::size_t index = 0; index < series().size(); ++index)
             groups[clusters.nearest[index].index].members.push_back(index);
         for (std::size_t number = 0; number < groups.size(); ++number) {
             centres.set_label(number, clusters.centres.label(number));
             groups[number].centre = number;
             groups[number].title = fmt::format("Cluster {}: {} series", number, groups[number].members.size());
         }
-        draw(data, centres, groups);
+        draw(clusters.centres, groups);
         if (!centres_path.empty()) write(centres, centres_path);
     }
 };

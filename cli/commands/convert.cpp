@@ -13,10 +13,11 @@ struct ConvertJob {
 
     void declare(Arguments& arguments) {
         arguments.value("IN", from, "A file, a folder, or - for standard input").required();
-        arguments.output("OUT", to, "A file named *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy")
+        arguments.output("OUT", to, "A file named *.txt (the course format), *.ndjson, *.tsv, *.csv, *.ts or *.npy")
             .required();
-        arguments.flag("--lossy", options.lossy,
-                       "Allow dropping strokes, times or ids, rounding coordinates and respelling labels");
+        arguments.flag(
+            "--lossy", options.lossy,
+            "Allow dropping strokes, times, ids or the name of features, rounding coordinates and respelling labels");
         data.declare(arguments);
     }
 

@@ -55,7 +55,7 @@ struct DistanceJob {
 
     void run() try {
         picture.check_ending();
-        const DatasetPair pair = data.read(a.path, b.path, features.comparison());
+        const DatasetPair pair = data.read(a.path, b.path, features);
         const Dataset first = a.choose(pair.references, "-i");
         const Dataset second = b.choose(pair.queries, "-j");
         const Operands operands = features.prepare(first, second, options);

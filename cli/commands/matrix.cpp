@@ -50,10 +50,10 @@ struct Matrix {
         if (!output.empty() && ending() != ".npy" && ending() != ".csv")
             fail<UsageError>("{}: the output must end in .npy or .csv", output.string());
         if (columns_path) {
-            const DatasetPair pair = data.read(rows_path, *columns_path, features.comparison());
+            const DatasetPair pair = data.read(rows_path, *columns_path, features);
             write(features.prepare(pair.references, pair.queries, options));
         } else {
-            const Dataset all = data.read(rows_path, features.comparison());
+            const Dataset all = data.read(rows_path, features).dataset;
             write(features.prepare(all, all, options));
         }
     }

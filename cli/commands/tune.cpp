@@ -79,7 +79,7 @@ struct TuneJob {
 
     void run() {
         const auto plot_format = plot_path.empty() ? plots::FigureFormat::svg : figure_format_of(plot_path);
-        const Dataset read = data.read(references_path, features.comparison(true));
+        const Dataset read = data.read(references_path, features).dataset;
         const Operands operands = features.prepare(read, read, {});
         const Dataset& references = operands.references;
         fill_in_grid(references);

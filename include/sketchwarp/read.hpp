@@ -75,6 +75,10 @@ struct ReadOptions {
     bool label_column_is_fallback = false;
     /// Whether a table may lack a label, id or time column that is named above.
     bool names_are_optional = false;
+    /// Whether these were given once for two inputs, so that names may be meant for the other alone.
+    bool are_shared = false;
+    /// Whether the caller heeds `Input::features`. If not, a file that holds features is refused.
+    bool takes_features = false;
 };
 
 /// An option as the program, configs and Python all spell it.
@@ -91,7 +95,8 @@ struct ReadOption {
 std::span<const ReadOption> read_options();
 
 /// The options of the references and of the queries, from those that were given once for both. Each applies where it
-/// makes sense: the queries need not have the references' labels, and a file of the UCR archive keeps its own.
+/// makes sense: the queries need not have the references' labels, a file of the UCR archive keeps its own, and names
+/// pass over an input that has none.
 std::array<ReadOptions, 2> share_options(const ReadOptions& options, const std::filesystem::path& references,
                                          const std::filesystem::path& queries);
 
@@ -120,6 +125,10 @@ struct Input {
     std::vector<std::string> columns;
     /// By what became of them, such as "clock" or "left out, as text", the other columns of tables, in quotes.
     std::map<std::string, std::set<std::string>> other_columns;
+    /// The features that the series already are, as `Features::parse` reads them. They must not be applied again.
+    std::string features = "raw";
+    /// Whether `average` or `cluster` wrote the series, so that their channels are chosen already.
+    bool are_centres = false;
     bool had_id_column = false;
     /// Whether some file gave its own name to its series, for want of labels.
     bool labelled_by_file_name = false;
@@ -165,6 +174,10 @@ struct DatasetPair {
     /// As `Input::ids`, so for all the references, whatever the shard.
     std::vector<std::string> reference_ids{};
     std::vector<std::string> query_ids{};
+    /// As `Input::features`, of the references and of the queries.
+    std::array<std::string, 2> features{"raw", "raw"};
+    /// Whether there are as many classes as references, whatever the shard.
+    bool has_one_reference_per_class = false;
 };
 
 /// Replaces the course's class numbers with their names, if the pair has them.

@@ -9,20 +9,24 @@
 
 namespace sketchwarp {
 
-enum class DataFormat { course, ndjson, tsv, ts, npy };
+enum class DataFormat { course, ndjson, tsv, ts, npy, csv };
 
 /// Throws UsageError for an unknown name.
 DataFormat parse_data_format(std::string_view name);
 
-/// The format of a file named *.txt, *.ndjson or *.jsonl, *.tsv, *.ts or *.npy. Throws UsageError for another name.
+/// The format of a file named *.txt, *.ndjson or *.jsonl, *.tsv, *.csv, *.ts or *.npy. Throws UsageError for another
+/// name.
 DataFormat data_format_of(const std::filesystem::path& path);
 
 struct WriteOptions {
     /// By default the file's extension says.
     std::optional<DataFormat> format{};
-    /// Allows what is otherwise refused: dropping strokes, times or ids, rounding coordinates and respelling labels.
+    /// Allows what is otherwise refused: dropping strokes, times, ids or the name of features, rounding coordinates and
+    /// respelling labels.
     bool lossy = false;
     Notes notes{};
+    /// If the series are centres, the features that they are of, or "raw". Only a .ts records it.
+    std::optional<std::string> centres_of{};
 };
 
 /// The file appears whole or not at all, with the permissions of any that it replaces. The labels of data.npy go into

@@ -5,9 +5,11 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/finite.hpp"
+#include "core/text.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/pairing.hpp"
 #include "io/series/recordings/stream.hpp"
@@ -54,9 +56,9 @@ Positions all_positions(std::size_t count) {
 
 }  // namespace
 
-Collector::Collector(Input& input, const ReadOptions& options, std::filesystem::path path, std::string name)
+Collector::Collector(Input& input, ReadOptions options, std::filesystem::path path, std::string name)
     : input_(input),
-      options_(options),
+      options_(std::move(options)),
       path_(std::move(path)),
       name_(std::move(name)),
       name_as_label_(label_from_name(path_)) {}
@@ -113,6 +115,9 @@ void Collector::pass_on(Record& record, std::size_t dimensions) {
 
 void Collector::finish(std::string_view format) {
     if (count_ == 0) fail("{}: holds no series", name_);
+    if (input_.files > 0 && features_ != input_.features)
+        fail("{}: holds the features {}, but the files before it hold {}", name_, features_, input_.features);
+    input_.features = features_;
     if (count_ > 1 && points_ == count_) note("every series was read as a single point");
     if (interpolated_ > 0) note(fmt::format("interpolated the missing values of {} series", interpolated_));
     if (shortened_ > 0) note(fmt::format("left out the last rows of {} series, which hold no values", shortened_));
@@ -174,6 +179,29 @@ void Collector::inherit(const Input& outline) {
     input_.labelled_by_file_name |= outline.labelled_by_file_name;
 }
 
+void Collector::hold_centres(std::string_view features) {
+    if (features != "raw" && !options_.takes_features) {
+        fail(
+            "{}: holds the features {}, which would be taken for points here; `search` and `classify` can use them, "
+            "and `convert --lossy` to .npy makes them points",
+            name_, excerpt(features));
+    }
+    features_ = features;
+    input_.are_centres = true;
+}
+
+void Collector::pass_over_shared_names() {
+    if (!options_.are_shared) return;
+    const auto is_name = [](const std::string& text) {
+        return !text.empty() && !parse_count(text) && lower_case(text) != "none";
+    };
+    std::size_t names = 0;
+    for (auto* list : {&options_.id_columns, &options_.time_columns, &options_.channel_columns, &options_.channels})
+        names += std::erase_if(*list, is_name);
+    if (is_name(options_.label_name)) names += std::exchange(options_.label_name, {}).size();
+    if (names > 0) note("has no header, so the names of columns apply to the other input alone");
+}
+
 void Collector::account_for(const std::string& title, std::string_view use) {
     input_.other_columns[std::string(use)].insert(title);
 }
@@ -222,6 +250,11 @@ void Collector::settle_gaps(Record& record, std::size_t dimensions) {
     const std::size_t size = values.size();
     const bool is_timed = record.times.size() * dimensions >= size && record.dimensions == dimensions;
     values.resize(without_padding(values, dimensions).size());
+    if (values.empty()) {
+        refuse(record,
+               "has no points, as all its values are missing; remove every such series from the data, since "
+               "leaving them out here would change the numbers of the others");
+    }
     if (values.size() < size && !record.lines.empty()) ++shortened_;
     if (!record.stroke_starts.empty()) record.stroke_starts.resize(values.size() / dimensions);
     const auto gap = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });

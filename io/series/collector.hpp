@@ -53,7 +53,7 @@ struct Record {
 /// points, padding, missing values, labels and the shard.
 class Collector {
 public:
-    Collector(Input& input, const ReadOptions& options, std::filesystem::path path, std::string name);
+    Collector(Input& input, ReadOptions options, std::filesystem::path path, std::string name);
 
     /// Makes it read for `find`: patterns, or with a stream recordings, which go there with their gaps.
     void serve_find(RecordingStream* stream) {
@@ -88,6 +88,10 @@ public:
     Positions name_points(const std::vector<std::string>& names);
     /// Takes over what was found when the series of a saved index were first read.
     void inherit(const Input& outline);
+    /// Records that the file holds centres of these features. Throws Error if the caller would take them for points.
+    void hold_centres(std::string_view features);
+    /// For a table without a header: forgets the names of columns that were given once for two inputs.
+    void pass_over_shared_names();
     /// Records that the points had times, which are not kept.
     void lose_times() { input_.had_times = true; }
     /// Records what became of a column that is no channel.
@@ -110,10 +114,11 @@ private:
     [[noreturn]] void refuse(const Record& record, std::string_view cause, std::size_t point = 0) const;
 
     Input& input_;
-    const ReadOptions& options_;
+    ReadOptions options_;
     std::filesystem::path path_;
     std::string name_;
     std::string name_as_label_;
+    std::string features_ = "raw";
     std::size_t expected_ = 0;
     std::size_t count_ = 0;
     std::size_t points_ = 0;

@@ -86,6 +86,7 @@ std::array<ReadOptions, 2> share_options(const ReadOptions& options, const std::
                                          const std::filesystem::path& queries) {
     std::array both{options, options};
     both[0].label_column_is_fallback = both[1].label_column_is_fallback = true;
+    both[0].are_shared = both[1].are_shared = true;
     both[1].names_are_optional = true;
     if (has_ucr_name(references) != has_ucr_name(queries)) {
         ReadOptions& of_archive = both[has_ucr_name(references) ? 0 : 1];

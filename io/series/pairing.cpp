@@ -101,11 +101,14 @@ void keep_channels(Input& input, std::span<const std::size_t> kept) {
     input.channels = std::move(channels);
 }
 
-void choose_numbered_channels(Input& input, std::span<const std::string> numbers) {
+void choose_numbered_channels(Input& input, std::span<const std::string> numbers, bool is_shared) {
     if (numbers.empty()) return;
     Positions kept;
     for (const std::string& number : numbers) kept.push_back(parse_count(number).value_or(0) - 1);
-    if (std::ranges::max(kept) >= input.dataset.dimensions()) {
+    const bool is_foreign = std::ranges::max(kept) >= input.dataset.dimensions();
+    const bool has_so_many = kept.size() == input.dataset.dimensions();
+    if (is_shared && (input.are_centres ? is_foreign || has_so_many : is_foreign && has_so_many)) return;
+    if (is_foreign) {
         fail("{}: its channels have no names, so --channels takes numbers from 1 to {}", input.name,
              input.dataset.dimensions());
     }

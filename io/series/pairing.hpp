@@ -31,8 +31,9 @@ Positions pair_channels(Input& input, std::span<const Channel> others, std::stri
 void keep_channels(Input& input, std::span<const std::size_t> kept);
 
 /// For a format without names: keeps the dimensions with these numbers, from 1, or all if none is given. Throws Error
-/// if one is no such number.
-void choose_numbered_channels(Input& input, std::span<const std::string> numbers);
+/// if one is no such number. A choice that is shared with another input passes over one that has just so many
+/// channels and lacks one of those chosen. For centres, either of those two is enough.
+void choose_numbered_channels(Input& input, std::span<const std::string> numbers, bool is_shared = false);
 
 /// Drops the channels that are constant within each series, unless all are.
 void drop_constant_channels(Input& input);

@@ -152,7 +152,7 @@ Input read_unpaired(const DataSource& source, const ReadOptions& options, std::v
         read_series_file(file, *path, options, input);
     }
     const bool has_columns = input.formats.contains("table") || path == nullptr || !input.channels.empty();
-    if (!has_columns) choose_numbered_channels(input, options.channels);
+    if (!has_columns) choose_numbered_channels(input, options.channels, options.are_shared);
     settle_classes(input, options.notes);
     return input;
 }
@@ -226,8 +226,13 @@ DatasetPair read_pair(const fs::path& references, const fs::path& queries, const
     if (references == "-" && queries == "-") fail<UsageError>("only one input can be standard input");
     auto [first, second] = read_sources(references, queries, {reference_options, query_options}, comparison);
     const bool is_numbered = has_course_numbers(first) && std::ranges::all_of(first.classes, is_numeric_label);
-    return {std::move(first.dataset), std::move(second.dataset), is_numbered, std::move(first.ids),
-            std::move(second.ids)};
+    return {std::move(first.dataset),
+            std::move(second.dataset),
+            is_numbered,
+            std::move(first.ids),
+            std::move(second.ids),
+            {first.features, second.features},
+            first.classes.size() == first.series};
 }
 
 }  // namespace sketchwarp

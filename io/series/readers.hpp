@@ -22,6 +22,8 @@ void read_bin(InputFile& file, Collector& collector);
 void read_table(LineReader& lines, Collector& collector);
 
 inline constexpr std::string_view ts_comment_marks = "#%";
+/// Starts a line of a .ts header, and the features' text follows. To other programs it is a comment.
+inline constexpr std::string_view ts_centres_comment = "# sketchwarp centres, of the features";
 void read_ts(LineReader& lines, Collector& collector);
 
 void read_arff(LineReader& lines, Collector& collector);

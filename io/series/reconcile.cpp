@@ -96,7 +96,10 @@ void match_classes(Input& references, Input& queries, bool scored, const Notes& 
         rename_classes(queries, unlabel);
         queries.unlabelled = queries.series;
     } else if (match.is_impossible) {
-        fail("numbered classes cannot be matched with these named ones: {}", examples);
+        fail(
+            "numbered classes cannot be matched with these named ones: {}; to assign series to clusters, `search "
+            "CENTRES DATA -k 1` gives each its nearest centre's label",
+            examples);
     } else {
         tell(notes,
              fmt::format("{} of the {} classes of {}, such as {}, are not in {} and can never be predicted",
@@ -143,7 +146,8 @@ void require_comparable(const Input& input, Comparison comparison) {
 
 void reconcile(Input& references, Input& queries, Comparison comparison, const Notes& notes) {
     pair_channels(references, queries, notes);
-    if (references.dataset.dimensions() != queries.dataset.dimensions()) {
+    // Features that are yet to be made of one input may add channels to it.
+    if (references.features == queries.features && references.dataset.dimensions() != queries.dataset.dimensions()) {
         fail("the dimensions differ: {} has {} and {} has {}", references.name, references.dataset.dimensions(),
              queries.name, queries.dataset.dimensions());
     }

@@ -31,8 +31,11 @@ public:
 private:
     /// Returns false at @data.
     bool read_header_line() {
-        const auto line = lines_.next_filled(ts_comment_marks);
+        const auto line = lines_.next_filled();
         if (!line) lines_.fail("the file ends before @data");
+        if (line->starts_with(ts_centres_comment))
+            collector_.hold_centres(trim(line->substr(ts_centres_comment.size())));
+        if (line->find_first_of(ts_comment_marks) == 0) return true;
         if (!line->starts_with('@')) lines_.fail("expected @data before {}", excerpt(*line));
         std::string_view rest = *line;
         const std::string tag = lower_case(take_word(rest));

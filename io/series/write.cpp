@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // In the order of DataFormat.
-constexpr std::array<std::string_view, 5> format_names{"course", "ndjson", "tsv", "ts", "npy"};
-constexpr std::array writers{write_course, write_ndjson, write_tsv, write_ts, write_npy};
+constexpr std::array<std::string_view, 6> format_names{"course", "ndjson", "tsv", "ts", "npy", "csv"};
+constexpr std::array writers{write_course, write_ndjson, write_tsv, write_ts, write_npy, write_csv};
 
 DataFormat chosen_format(const fs::path& path, const WriteOptions& options) {
     return options.format ? *options.format : data_format_of(path);
@@ -43,14 +43,19 @@ DataFormat data_format_of(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
     if (extension == ".txt") return DataFormat::course;
     if (extension == ".ndjson" || extension == ".jsonl") return DataFormat::ndjson;
-    if (extension == ".tsv" || extension == ".ts" || extension == ".npy") return parse_data_format(extension.substr(1));
-    fail<UsageError>("{}: name the file *.txt (the course format), *.ndjson, *.tsv, *.ts or *.npy", path.string());
+    if (extension == ".tsv" || extension == ".csv" || extension == ".ts" || extension == ".npy")
+        return parse_data_format(extension.substr(1));
+    fail<UsageError>("{}: name the file *.txt (the course format), *.ndjson, *.tsv, *.csv, *.ts or *.npy",
+                     path.string());
 }
 
 void write_dataset(const Dataset& dataset, const fs::path& path, const WriteOptions& options) {
     const Destination destination{path, options};
     if (dataset.empty()) destination.refuse("there are no series");
-    writers[static_cast<std::size_t>(chosen_format(path, options))](dataset, destination);
+    const DataFormat format = chosen_format(path, options);
+    if (format != DataFormat::ts && options.centres_of.value_or("raw") != "raw")
+        destination.lose(fmt::format("the record of the features {}, which only a .ts holds", *options.centres_of));
+    writers[static_cast<std::size_t>(format)](dataset, destination);
 }
 
 void refuse_to_replace_input(const fs::path& from, const fs::path& to) {
@@ -67,7 +72,9 @@ void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_o
     const DataFormat format = chosen_format(to, write_options);
     refuse_to_replace_input(from, to);
     if (format == DataFormat::npy) refuse_to_replace_input(from, labels_file_of(to));
-    Input input = read_input(from, read_options);
+    ReadOptions reading = read_options;
+    reading.takes_features = true;
+    Input input = read_input(from, reading);
     if (input.had_times || input.had_id_column) {
         const char* const times = input.had_times ? "the times of the points" : "";
         const char* const ids = input.had_id_column ? "the ids of the series" : "";
@@ -75,7 +82,9 @@ void convert(const fs::path& from, const fs::path& to, const ReadOptions& read_o
             fmt::format("{}{}{}", times, input.had_times && input.had_id_column ? " and " : "", ids));
     }
     if (format == DataFormat::ndjson) name_course_classes(input);
-    write_dataset(input.dataset, to, write_options);
+    WriteOptions writing = write_options;
+    if (input.are_centres) writing.centres_of = input.features;
+    write_dataset(input.dataset, to, writing);
 }
 
 }  // namespace sketchwarp

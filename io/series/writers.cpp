@@ -16,6 +16,7 @@
 #include "io/line_reader.hpp"
 #include "io/series/file_names.hpp"
 #include "io/series/npy_writer.hpp"
+#include "io/series/readers.hpp"
 #include "sketchwarp/labels.hpp"
 
 namespace sketchwarp {
@@ -147,6 +148,31 @@ void write_array(const Dataset& dataset, const std::filesystem::path& path) {
     array.commit();
 }
 
+/// A series a row, after its label.
+void write_rows(const Dataset& dataset, const Destination& destination, char separator) {
+    if (dataset.dimensions() != 1) {
+        destination.refuse(fmt::format("a .tsv or .csv holds 1 dimension, and the data have {}; write .ts or .npy",
+                                       dataset.dimensions()));
+    }
+    const bool labelled = has_labels(dataset);
+    if (!labelled && has_ucr_name(destination.path)) {
+        destination.refuse("a file of this name has its labels first, and the data have none");
+    }
+    if (!has_ucr_name(destination.path)) {
+        destination.note(fmt::format("read it with --label-column {}", labelled ? "first" : "none"));
+    }
+    const std::size_t longest = longest_length(dataset);
+    write_text(dataset, destination, "", [&](std::string& text, std::size_t index) {
+        if (labelled) {
+            append_csv_row(text, std::array{Cell(dataset.label(index))});
+            text.back() = separator;
+        }
+        append_coordinates(text, dataset[index], 0, 0, dataset.length(index), separator);
+        for (std::size_t point = dataset.length(index); point < longest; ++point) (text += separator) += "NaN";
+        text += '\n';
+    });
+}
+
 }  // namespace
 
 void write_course(const Dataset& dataset, const Destination& destination) {
@@ -188,29 +214,9 @@ void write_ndjson(const Dataset& dataset, const Destination& destination) {
     });
 }
 
-void write_tsv(const Dataset& dataset, const Destination& destination) {
-    if (dataset.dimensions() != 1) {
-        destination.refuse(
-            fmt::format("a .tsv holds 1 dimension, and the data have {}; write .ts or .npy", dataset.dimensions()));
-    }
-    const bool labelled = has_labels(dataset);
-    if (!labelled && has_ucr_name(destination.path)) {
-        destination.refuse("a file of this name has its labels first, and the data have none");
-    }
-    if (!has_ucr_name(destination.path)) {
-        destination.note(fmt::format("read it with --label-column {}", labelled ? "first" : "none"));
-    }
-    const std::size_t longest = longest_length(dataset);
-    write_text(dataset, destination, "", [&](std::string& text, std::size_t index) {
-        if (labelled) {
-            append_csv_row(text, std::array{Cell(dataset.label(index))});
-            text.back() = '\t';
-        }
-        append_coordinates(text, dataset[index], 0, 0, dataset.length(index), '\t');
-        for (std::size_t point = dataset.length(index); point < longest; ++point) text += "\tNaN";
-        text += '\n';
-    });
-}
+void write_tsv(const Dataset& dataset, const Destination& destination) { write_rows(dataset, destination, '\t'); }
+
+void write_csv(const Dataset& dataset, const Destination& destination) { write_rows(dataset, destination, ','); }
 
 void write_ts(const Dataset& dataset, const Destination& destination) {
     const bool labelled = has_labels(dataset);
@@ -220,7 +226,12 @@ void write_ts(const Dataset& dataset, const Destination& destination) {
     check_as_series(dataset, destination);
     const Classes classes = find_classes(dataset.labels());
     const std::vector<std::string> names = respell(classes, " \t\r\n:,", destination);
-    write_text(dataset, destination, ts_header(dataset, names), [&](std::string& text, std::size_t index) {
+    std::string header = ts_header(dataset, names);
+    if (std::optional<std::string> features = destination.options.centres_of) {
+        std::erase_if(*features, [](char letter) { return letter <= ' '; });
+        header.insert(0, fmt::format("{} {}\n", ts_centres_comment, *features));
+    }
+    write_text(dataset, destination, header, [&](std::string& text, std::size_t index) {
         for (std::size_t d = 0; d < dataset.dimensions(); ++d) {
             if (d > 0) text += ':';
             append_coordinates(text, dataset[index], d, 0, dataset.length(index), ',');

@@ -22,6 +22,7 @@ struct Destination {
 void write_course(const Dataset& dataset, const Destination& destination);
 void write_ndjson(const Dataset& dataset, const Destination& destination);
 void write_tsv(const Dataset& dataset, const Destination& destination);
+void write_csv(const Dataset& dataset, const Destination& destination);
 void write_ts(const Dataset& dataset, const Destination& destination);
 void write_npy(const Dataset& dataset, const Destination& destination);
 

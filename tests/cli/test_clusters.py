@@ -30,7 +30,7 @@ def sketches(program, tmp_path):
 
 
 def ts_series(path):
-    lines = [line.split(":") for line in path.read_text().splitlines() if not line.startswith("@")]
+    lines = [line.split(":") for line in path.read_text().splitlines() if not line.startswith(("@", "#"))]
     return [[float(value) for value in line[0].split(",")] for line in lines]
 
 
@@ -138,6 +138,93 @@ def test_senseless_requests_are_refused(program, bumps, arguments, cause):
     before = bumps.read_bytes()
     assert cause in program.run(command, bumps.name, *rest, status=2, cwd=bumps.parent).stderr.splitlines()[-1]
     assert list(bumps.parent.iterdir()) == [bumps] and bumps.read_bytes() == before
+
+
+@pytest.mark.parametrize("features", ["derivative", "znorm + derivative", "sketch", "normalise+resample:9"])
+def test_means_of_features_are_not_made_features_again(program, sketches, tmp_path, features):
+    centres, copy, index = tmp_path / "centres.ts", tmp_path / "copy.ts", tmp_path / "index.swi"
+    rows = program.rows("cluster", sketches, "-k", 3, "--features", features, "--centres", centres, *ONE_THREAD)
+    expected = [(row["cluster"], row["distance"]) for row in rows]
+    program.run("convert", centres, copy)
+    for references, *options in [centres], [centres, "--features", features], [copy]:
+        found = program.rows("search", references, sketches, "-k", 1, "--cost", "squared", *options)
+        assert [(row["label"], row["distance"]) for row in found] == expected
+
+    least = [min(float(row["distance"]) for row in rows if row["cluster"] == number) for number in "012"]
+    program.run("index", sketches, "-o", index)
+    for references in sketches, index:
+        found = program.rows("search", references, centres, "-k", 60, "--cost", "squared")
+        own = [row for row in found if rows[int(row["index"])]["cluster"] == row["query"]]
+        assert [min(float(row["distance"]) for row in own if row["query"] == number) for number in "012"] == least
+    (pair,) = program.rows("distance", sketches, centres, "-i", 0, "-j", rows[0]["cluster"], "--cost", "squared")
+    assert pair["distance"] == rows[0]["distance"]
+    program.run("average", centres, "--by-label", "-o", copy)
+    assert copy.read_text() == centres.read_text()
+
+
+def test_the_record_of_features_is_never_passed_over(program, bumps, tmp_path):
+    def error(command, status):
+        return program.run(*command.split(), status=status, cwd=tmp_path).stderr.splitlines()[-1]
+
+    (tmp_path / "both").mkdir()
+    for features in "znorm", "derivative":
+        program.run("average", bumps, "--by-label", "--features", features, "-o", tmp_path / f"both/{features}.ts")
+    assert "of --features" in error("classify both/znorm.ts bumps.csv --features raw", 2)
+    assert "znorm of both/znorm.ts" in error("matrix both/znorm.ts both/derivative.ts", 2)
+    assert "the files before it hold derivative" in error("matrix both", 1)
+    assert "only a .ts records" in error("average bumps.csv --features znorm -o a.tsv", 2)
+    assert "would lose the record of the features" in error("convert both/znorm.ts a.npy", 1)
+    assert "would be taken for points" in error("index both/znorm.ts -o a.swi", 1)
+    assert "features,znorm" in program.run("info", tmp_path / "both/znorm.ts").stdout
+    program.run("convert", tmp_path / "both/znorm.ts", tmp_path / "a.npy", "--lossy")
+    program.run("index", tmp_path / "a.npy", "-o", tmp_path / "a.swi")
+
+
+def test_one_reference_a_class_votes_alone_unless_k_is_given(program, sketches, tmp_path):
+    classes, index = tmp_path / "classes.ndjson", tmp_path / "classes.swi"
+    program.run("average", sketches, "--by-label", "-o", classes, *ONE_THREAD)
+    program.run("index", classes, "-o", index)
+    assert "k is 1, as each class has one reference" in program.run("classify", classes, sketches).stderr
+    for references, *options, k in [classes, "1"], [index, "1"], [classes, "-k", 5, "5"], [sketches, "5"]:
+        assert program.rows("classify", references, sketches, *options)[0]["k"] == k
+
+
+def test_classify_points_to_the_search_that_assigns_clusters(program, bumps, tmp_path):
+    program.run("cluster", bumps, "-k", 2, "--centres", tmp_path / "centres.ts", *ONE_THREAD)
+    assert "`search CENTRES DATA -k 1`" in program.error("classify", tmp_path / "centres.ts", bumps)
+
+
+@pytest.mark.parametrize("name", ["centres.ts", "centres.tsv", "centres.csv", "centres.npy"])
+def test_centres_take_the_options_that_made_them(program, tmp_path, name):
+    table = tmp_path / "table.csv"
+    lines = [f"c{i},{'ab'[i % 2]},{year},{i % 2 * 9 + i + year},{year * i}" for i in range(4) for year in range(3)]
+    table.write_text("\n".join(["country,continent,when,life,people", *lines]) + "\n")
+    options = "--id-column", "country", "--label-column", "continent", "--time-column", "when", "--channels", "life"
+    program.run("average", table, "--by-label", "-o", tmp_path / name, *options)
+    (row,) = program.rows("classify", tmp_path / name, table, *options)
+    assert (row["errors"], row["total"]) == ("0", "4")
+
+
+@pytest.mark.parametrize("channels", ["2,1", "3", "3,1,2"])
+def test_the_channels_of_centres_are_not_chosen_again(program, tmp_path, channels):
+    data, centres = tmp_path / "one.ts", tmp_path / "centres.ts"
+    data.write_text("@classLabel false\n@data\n1,2:30,40:500,600\n")
+    program.run("average", data, "--channels", channels, "-o", centres)
+    assert program.rows("distance", centres, data, "--channels", channels) == [{"distance": "0"}]
+
+
+def test_pictures_show_what_was_compared_with_its_name_and_range(program, tmp_path):
+    (tmp_path / "two.csv").write_text("id,t,height\na,0,100\na,1,300\nb,0,7\nb,1,5\n")
+    for features, legend in ("raw", "height: 5 to 300"), ("znorm", "height: -1 to 1"):
+        options = "-k", 2, "--method", "medoids", "--features", features, "--pictures", features
+        program.run("cluster", "two.csv", *options, cwd=tmp_path)
+        assert legend in "".join(ElementTree.parse(tmp_path / features / "centres.svg").getroot().itertext())
+
+
+def test_a_series_without_values_has_a_remedy(program, tmp_path):
+    (tmp_path / "rows.csv").write_text("id,t1,t2\na,1,2\nb,,\nc,3,1\n")
+    message = program.error("cluster", tmp_path / "rows.csv", "-k", 2, "--missing", "interpolate")
+    assert "rows.csv:3: series 1 ('b')" in message and "remove every such series" in message
 
 
 def test_centres_never_replace_an_input(program, sketches):
