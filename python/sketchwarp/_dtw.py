@@ -15,16 +15,17 @@ from ._data import (
     Dataset,
     Series,
     Sketch,
-    as_dataset,
+    as_operand,
     as_series,
     ask_about_axes,
     channels_come_first,
     seems_transposed,
 )
+from ._features import FeatureArray, features_of, settled_features
 from ._frames import is_frame
 from ._neighbours import Neighbours as Neighbours
-from ._neighbours import as_queries, neighbours_of
-from ._options import Cost, Weights, Window, as_weights, native_options, with_features
+from ._neighbours import as_compared, neighbours_of
+from ._options import Cost, Weights, Window, as_weights, native_options
 from ._plugins import Plugin, as_plugin
 from ._read import pair_of_frames
 from ._saved import SavedIndex, names_in
@@ -35,8 +36,12 @@ def _pair(a: Any, b: Any, features: str, axes: Axes) -> tuple[Floats, Floats, bo
     if (type(a) is not np.ndarray or type(b) is not np.ndarray) and (is_frame(a) or is_frame(b)):
         a, b = pair_of_frames(a, b)
         axes = axes or "points,channels"
-    if features != "raw":
-        a, b = Dataset._adopt(with_features(as_dataset([a, b], axes)._native, _native.Features(features)))
+    if type(a) is FeatureArray or type(b) is FeatureArray:
+        features = settled_features(features, features_of(a), features_of(b))
+        a, b = (Dataset._adopt(as_operand([each], axes)._under(features))[0] for each in (a, b))
+        axes = "points,channels"
+    elif features != "raw":
+        a, b = Dataset._adopt(as_operand([a, b], axes)._under(features))
         axes = "points,channels"
     if axes is not None and channels_come_first(axes):
         a, b = np.transpose(a), np.transpose(b)
@@ -148,10 +153,11 @@ def matrix(
 
     The options are those of `dtw`. A pair that has no path is infinitely far apart.
     """
-    transform = _native.Features(features)
-    references = as_dataset(a if b is None else b, axes)
-    columns = with_features(references._native, transform)
-    rows = columns if b is None or b is a else with_features(as_dataset(a, axes, references)._native, transform)
+    references = as_operand(a if b is None else b, axes)
+    queries = references if b is None or b is a else as_operand(a, axes, references)
+    features = settled_features(features, references.features, queries.features)
+    columns = references._under(features)
+    rows = columns if queries is references else queries._under(features)
     distances = np.empty((len(rows), len(columns)))
     if distances.size > 0:
         plugin = None if plugin is None else as_plugin(plugin)
@@ -166,8 +172,9 @@ def matrix(
 class Index:
     """References prepared once for exact search. Threads may share it, and it pickles.
 
-    `features` and `axes` apply to the references and to each query. `threads` = 0 uses every core; like `kernel` and
-    `isa`, it never changes a result. The other options are those of `dtw`.
+    `features` and `axes` apply to the references and to each query, and centres that are features bring their own.
+    `threads` = 0 uses every core; like `kernel` and `isa`, it never changes a result. The other options are those of
+    `dtw`.
     """
 
     def __init__(
@@ -191,6 +198,7 @@ class Index:
         self._plugin = None if plugin is None else as_plugin(plugin)
         self._references = Dataset(references, axes=axes)
         self._axes = axes
+        features = settled_features(features, self._references.features)
         weights = () if weights is None else as_weights(weights)
         self._settings = {
             "window": window,
@@ -203,11 +211,11 @@ class Index:
             "kernel": kernel,
             "threads": threads,
         }
-        self._features = _native.Features(features)
+        self._features = features
         self._options = native_options(
             measure, cost, window, steps, normalised, independent, weights, kernel, isa, threads, plugin=self._plugin
         )
-        self._native = _native.Index(with_features(self._references._native, self._features), self._options)
+        self._native = _native.Index(self._references._under(features), self._options)
 
     def __len__(self) -> int:
         return len(self._references)
@@ -234,7 +242,8 @@ class Index:
     def save(self, path: FilePath) -> None:
         """Writes the references, their labels and ids, the features and the distance, for `open` or the program."""
         data = self._references
-        _native.save_index(path, data._native, names_in(data), self._features, self._options)
+        data._require_points()
+        _native.save_index(path, data._native, names_in(data), _native.Features(self._features), self._options)
 
     @staticmethod
     def open(path: FilePath, **options: Any) -> SavedIndex:
@@ -242,11 +251,11 @@ class Index:
         return SavedIndex(path, **options)
 
     def _as_queries(self, queries: Collection) -> Dataset:
-        return as_dataset(queries, self._axes, self._references)
+        return as_operand(queries, self._axes, self._references)
 
     def _search(self, queries: Collection, k: SupportsIndex) -> _native.SearchResult:
-        native = as_queries(queries, self._axes, self._references)
-        return self._native.search(with_features(native, self._features), as_count(k, "k"))
+        data = self._as_queries(queries)
+        return self._native.search(as_compared(data, self._references, self._features), as_count(k, "k"))
 
     def __getstate__(self) -> dict[str, Any]:
         """The instruction set is left out, as the next machine may lack it."""

@@ -1,20 +1,26 @@
 """Estimators that cluster series. They need scikit-learn, which `pip install sketchwarp[sklearn]` brings."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Sequence, Sized
+from importlib import import_module
+from typing import Any, Literal, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
-from ._arguments import Floats, Integers, Steps, as_count, warn_of
-from ._average import as_given, as_series_weights
-from ._data import Axes, Collection, Dataset, as_dataset
+from ._arguments import Integers, Steps, as_count, warn_of
+from ._average import as_given, as_members, as_series_weights, as_starts
+from ._data import Axes, Collection, Dataset, as_operand
+from ._features import settled_features
+from ._frames import is_frame
 from ._native import Error, UsageError
-from ._options import Cost, Weights, Window, as_weights, native_options, with_features
+from ._neighbours import as_compared
+from ._options import Cost, Weights, Window, as_weights, native_options
 
 __all__ = ["KMeans", "KMedoids"]
 
@@ -72,10 +78,10 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
     def _read(self, X: Collection, like: Dataset | None = None) -> Dataset:
         if issparse(X) or _is_odd_table(X):
             check_array(X)  # It refuses them in the words that scikit-learn's users know.
-        return as_dataset(X, self.axes, like)
+        return as_members(X, self.axes) if like is None else as_operand(X, self.axes, like)
 
     def _compared(self, data: Dataset) -> _native.Dataset:
-        return with_features(data._native, _native.Features(self.features))
+        return as_compared(data, self._model, self._centres.features)
 
     def _fit(
         self,
@@ -87,8 +93,9 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         start: _native.Dataset | None = None,
     ) -> Integers:
         """Returns the indices of the medoids."""
+        features = settled_features(self.features, data.features)
         centres, medoids, (self.labels_, self.distances_), self.inertia_, self.n_iter_, sample = _native.find_clusters(
-            self._compared(data),
+            data._under(features),
             self._options(),
             as_series_weights(sample_weight, data),
             as_count(self.n_clusters, "n_clusters"),
@@ -103,7 +110,7 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         )
         if sample > 0 and self.sample_size is None and method == "medoids":
             warn_of([f"the medoids were sought in samples of {sample} series; see sample_size"])
-        self._centres = Dataset._adopt(centres)
+        self._centres = Dataset._adopt(centres, features)
         # New data are read as these were: with the same channels, and the same reading of their axes.
         self._model = data[[int(np.argmax(data.lengths))]]
         if data.dimensions == 1 and data.lengths.min() == data.lengths.max():
@@ -114,13 +121,13 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
 
     def _set_centres(self, centres: Dataset) -> None:
         given = [as_given(centre, self.axes) for centre in centres]
-        is_block = type(given[0]) is np.ndarray and len(set(centres.lengths)) == 1
-        self.cluster_centers_: Any = np.array(given) if is_block else given
+        is_block = isinstance(given[0], np.ndarray) and len(set(centres.lengths)) == 1
+        self.cluster_centers_: Any = np.stack(given) if is_block else given
 
     def _queries(self, X: Collection) -> Dataset:
         check_is_fitted(self)
         data = self._read(X, self._model)
-        if len(data) > 0 and data.dimensions != self._model.dimensions:
+        if len(data) > 0 and data.features == self._model.features and data.dimensions != self._model.dimensions:
             raise Error(
                 f"mismatched dimensions: the clusters have {self._model.dimensions}, these series {data.dimensions}; "
                 "the axes are (count, length, dimensions), so a single series goes in a list"
@@ -131,14 +138,19 @@ class _Clusterer(ClusterMixin, TransformerMixin, BaseEstimator):  # type: ignore
         """The nearest centre of each series, and the first of equals."""
         return _native.nearest_centres(self._compared(self._queries(X)), self._centres._native, self._options())[0]
 
-    def transform(self, X: Collection) -> Floats:
+    def transform(self, X: Collection) -> Any:
         """The distance from each series (a row) to each centre, with no root taken."""
-        rows = self._compared(self._queries(X))
+        data = self._queries(X)
+        rows = self._compared(data)
         distances = np.empty((len(rows), len(self._centres)))
         if len(rows) > 0:
             # The default cost follows from the centres alone, as in `predict`.
             cost = _native.Index(self._centres._native, self._options()).cost()
             _native.fill_matrix(rows, self._centres._native, self._options(cost), distances)
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        if output == "pandas" and is_frame(X) and len(cast(Sized, X)) != len(data):
+            # scikit-learn would give the result the index of a long frame, which has a row for each point.
+            return import_module("pandas").DataFrame(distances, index=data.ids)
         return distances
 
     def score(self, X: Collection, y: object = None, sample_weight: ArrayLike | None = None) -> float:
@@ -157,19 +169,19 @@ class KMeans(_Clusterer):
     """k-means under DTW with the squared cost, whose centres are averages, exactly as `sketchwarp cluster` does it.
 
     Each of `n_init` starts has at most `max_iter` rounds, in which each centre gets `averaging_rounds` of `average`. It
-    stops once a round lowers the cost by no more than the share `tol`. `init` may be k series, for one start at those.
-    Each start works on `sample_size` series: by default all of up to 8,192, and otherwise 2,000. The other parameters
-    are those of `Index`, so `weights` are the channels'.
+    stops once a round lowers the cost by no more than the share `tol`. `init` may be k series or their indices, for one
+    start at those. Each start works on `sample_size` series: by default all of up to 8,192, and otherwise 2,000. The
+    other parameters are those of `Index`, so `weights` are the channels'.
 
     `fit` sets `labels_`, `distances_` to the own centres, `inertia_`, `n_iter_` and `cluster_centers_`, which is a list
-    for sketches or unequal lengths, and otherwise an array. With `features`, the centres and `init` are of those.
+    for sketches or unequal lengths, and otherwise an array. With `features`, the centres are of those, and say so.
     """
 
     def __init__(
         self,
         n_clusters: int = 8,
         *,
-        init: "Literal['k-means++'] | Collection" = "k-means++",
+        init: "Literal['k-means++'] | Collection | Sequence[int]" = "k-means++",
         n_init: int = 10,
         max_iter: int = 100,
         averaging_rounds: int = 3,
@@ -201,12 +213,22 @@ class KMeans(_Clusterer):
     def _distance(self) -> tuple[str, Cost, Steps, bool, bool]:
         return "dtw", "squared", "symmetric1", False, False
 
+    def _start(self, data: Dataset) -> _native.Dataset | None:
+        init: Any = self.init
+        if isinstance(init, str):
+            if init != "k-means++":
+                raise UsageError(f"init is 'k-means++', or a series or an index for each cluster, not {init!r}")
+            return None
+        if isinstance(init, list | tuple | range | np.ndarray) and all(isinstance(i, int | np.integer) for i in init):
+            for index in init:
+                if not 0 <= index < len(data):
+                    raise UsageError(f"init: there is no series {index}; they run from 0 to {len(data) - 1}")
+            init = data[np.array(init, int)]
+        return as_starts(init, self.axes, data, settled_features(self.features, data.features))
+
     def fit(self, X: Collection, y: object = None, sample_weight: ArrayLike | None = None) -> "KMeans":
         data = self._read(X)
-        if isinstance(self.init, str) and self.init != "k-means++":
-            raise UsageError(f"init is 'k-means++' or a series for each cluster, not {self.init!r}")
-        like = data if self.features == "raw" else Dataset._adopt(self._compared(data[:1]))
-        start = None if isinstance(self.init, str) else self._read(self.init, like)._native
+        start = self._start(data)
         self._fit(data, sample_weight, "means", as_count(self.averaging_rounds, "averaging_rounds"), self.tol, start)
         self._set_centres(self._centres)
         return self

@@ -136,5 +136,67 @@ def test_ctrl_c_stops_work_that_would_take_hours(call, random):
 def test_the_manuals_example_runs(sketch_files, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (Path(__file__).resolve().parents[2] / "docs/clustering.md").read_text()
-    (block,) = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    exec(block, {})
+    blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    exec("".join(blocks), {})
+
+
+@pytest.mark.parametrize("features", ["derivative", "sketch", "normalise+resample:9"])
+def test_means_of_features_are_not_made_features_again(features):
+    sketches = sw.generate(30)
+    fitted = cluster.KMeans(3, n_init=1, features=features).fit(sketches)
+    centres, expected = fitted.cluster_centers_, fitted.transform(sketches)
+    for given in centres, list(centres), pickle.loads(pickle.dumps(centres)), sw.Dataset(centres)[:]:
+        for asked in "raw", features:
+            index = pickle.loads(pickle.dumps(sw.Index(given, features=asked, cost="squared")))
+            np.testing.assert_array_equal(index.search(sketches).distances[:, 0], fitted.distances_)
+            np.testing.assert_array_equal(sw.matrix(sketches, given, features=asked, cost="squared"), expected)
+    assert sw.dtw(sketches[0], centres[1], cost="squared") == expected[0, 1]
+    assert fitted.predict(centres).tolist() == [0, 1, 2]
+    one = sw.average(sketches[:1], features=features)
+    assert sw.dtw(one, sketches[0], features=features) == 0
+    assert cluster.KMeans(3, init=centres, features=features).fit(sketches).inertia_ <= fitted.inertia_
+
+
+def test_features_that_cannot_be_heeded_are_refused(walks, tmp_path):
+    centre = sw.average(walks, features="znorm")
+    for call, cause in [
+        (lambda: sw.dtw(centre, walks[0], features="derivative"), "cannot be compared under"),
+        (lambda: sw.Index([centre, walks[0]]), "some of the series are the features"),
+        (lambda: sw.Index(walks).search([centre]), "give the references those too"),
+        (lambda: sw.Index([centre]).save(tmp_path / "a.swi"), "would be taken for points"),
+        (lambda: sw.average(walks, start=centre), "give those for the data too"),
+    ]:
+        with pytest.raises(sw.Error, match=cause):
+            call()
+    assert isinstance(centre.sum(), float)
+
+
+def test_a_file_of_features_keeps_its_record(tmp_path):
+    (tmp_path / "ramp.ts").write_text("# sketchwarp centres, of the features derivative\n@data\n1,1,1,1\n")
+    centres = sw.read(tmp_path / "ramp.ts")
+    assert centres.features == "derivative" and sw.matrix(centres, [[5, 6, 7, 8]]).tolist() == [[0]]
+
+
+@pytest.mark.parametrize("features", ["raw", "znorm"])
+def test_init_takes_indices_or_series_as_they_were_given(walks, features):
+    fits = [cluster.KMeans(3, init=init, features=features, max_iter=1) for init in ([4, 0, 9], walks[[4, 0, 9]])]
+    np.testing.assert_array_equal(*(fit.fit(walks).cluster_centers_ for fit in fits))
+    with pytest.raises(sw.UsageError, match="there is no series 30"):
+        cluster.KMeans(2, init=np.array([0, 30])).fit(walks)
+
+
+@pytest.mark.filterwarnings("ignore::sketchwarp.Note")
+def test_frames_that_are_not_a_series_a_row(walks):
+    pandas = pytest.importorskip("pandas")
+    years = pandas.DataFrame(walks[:, :3, 0], pandas.Index(range(1950, 1980), name="YEAR"), ["JAN", "FEB", "MAR"])
+    for call in sw.average, cluster.KMeans(3).fit:
+        with pytest.raises(sw.Error, match="one series of 30 points and 3 channels.*to_numpy"):
+            call(years)
+    assert sw.average([years]).shape == (30, 3)
+
+    long = pandas.DataFrame({"id": np.repeat(list("cab"), 20), "value": walks[:3, :, 0].ravel()})
+    table = cluster.KMeans(2).set_output(transform="pandas").fit_transform(long)
+    assert table.index.tolist() == list("cab") and table.columns.tolist() == ["kmeans0", "kmeans1"]
+    np.testing.assert_array_equal(table, cluster.KMeans(2).fit_transform(long))
+    with pytest.raises(sw.Error, match="the index of `sample_weight` is not the ids"):
+        sw.average(long, sample_weight=long.groupby("id").size())
