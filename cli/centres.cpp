@@ -44,12 +44,17 @@ void CentreJob::read(const std::filesystem::path& output, bool of_averages) {
     const DataFormat format = output.empty() ? DataFormat::ts : data_format_of(output);
     if (format == DataFormat::course && of_averages && !lossy_)
         fail<UsageError>("{}: the course format rounds averages (--lossy allows that); write .ndjson", output.string());
-    input = read_input(data_path_, data_.for_one_input());
-    require_comparable(input, features_.comparison());
+    input = data_.read(data_path_, features_);
     if (!weights_path_.empty()) series_weights = read_series_weights(weights_path_, input.dataset.size());
-    if (!features_.features().is_raw()) made_ = features_.features().apply(input.dataset);
+    series_ = &features_.prepare(input.dataset, input.dataset, {}).references;
+    centres_of_ = of_averages && !features_.features().is_raw() ? features_.features().text() : input.features;
+    if (format != DataFormat::ts && centres_of_ != "raw" && !lossy_) {
+        fail<UsageError>("{}: only a .ts records that the centres are of the features {} (--lossy goes without that)",
+                         output.string(), centres_of_);
+    }
     const std::size_t dimensions = (of_averages ? series() : input.dataset).dimensions();
-    if (format != DataFormat::ts && format != DataFormat::npy && dimensions != (format == DataFormat::tsv ? 1 : 2))
+    const bool is_table = format == DataFormat::tsv || format == DataFormat::csv;
+    if (format != DataFormat::ts && format != DataFormat::npy && dimensions != (is_table ? 1 : 2))
         fail<UsageError>("{}: this format cannot hold {}-dimensional centres; write .ts or .npy", output.string(),
                          dimensions);
 }
@@ -60,22 +65,27 @@ std::string CentreJob::describe(const Options& settled) const {
 }
 
 void CentreJob::write(const Dataset& centres, const std::filesystem::path& output) const {
-    const WriteOptions how{.lossy = lossy_, .notes = note};
-    if (centres.kind() == Dataset::Kind::series || centres.dimensions() == 2)
+    const WriteOptions how{.lossy = lossy_, .notes = note, .centres_of = centres_of_};
+    const DataFormat format = data_format_of(output);
+    if (centres_of_ == "raw" || format == DataFormat::course || format == DataFormat::ndjson)
         return write_dataset(centres, output, how);
-    // No format holds strokes beside the further channels that features make.
+    // Strokes serve to make features, and these are made.
     Dataset plain(centres.dimensions());
     for (std::size_t i = 0; i < centres.size(); ++i) plain.add(centres[i].values, centres.label(i));
     write_dataset(plain, output, how);
 }
 
-void CentreJob::draw(const Dataset& data, const Dataset& centres, std::span<const plots::CentreGroup> groups) const {
+void CentreJob::draw(const Dataset& centres, std::span<const plots::CentreGroup> groups) const {
     if (!pictures.wanted()) return;
     ProgressLine line("drawing");
     const Progress progress = line;
-    if (groups.size() > 1) pictures.write("centres", plots::centres_scene(data, centres, groups));
+    std::vector<std::string> channels;
+    channels.reserve(input.channels.size());
+    for (const Channel& channel : input.channels) channels.push_back(channel.name);
+    if (groups.size() > 1) pictures.write("centres", plots::centres_scene(series(), centres, groups, channels));
     for (const plots::CentreGroup& group : groups) {
-        pictures.write(fmt::format("centre-{}", group.centre), plots::centres_scene(data, centres, {&group, 1}));
+        pictures.write(fmt::format("centre-{}", group.centre),
+                       plots::centres_scene(series(), centres, {&group, 1}, channels));
         if (progress) progress(group.centre + 1, groups.size());
     }
 }

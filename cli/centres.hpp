@@ -20,7 +20,7 @@ public:
     void read(const std::filesystem::path& output, bool of_averages);
 
     /// What is compared: the series after their features.
-    const Dataset& series() const { return made_ ? *made_ : input.dataset; }
+    const Dataset& series() const { return *series_; }
 
     /// "1000 series, features raw", and the options that are given.
     std::string describe(const Options& settled) const;
@@ -28,7 +28,8 @@ public:
     void write(const Dataset& centres, const std::filesystem::path& output) const;
 
     /// If pictures are wanted, writes centre-<number> for each group, and `centres` of them all if they are several.
-    void draw(const Dataset& data, const Dataset& centres, std::span<const plots::CentreGroup> groups) const;
+    /// The centres are in the terms of `series()`.
+    void draw(const Dataset& centres, std::span<const plots::CentreGroup> groups) const;
 
     Options options;
     Pictures pictures;
@@ -42,7 +43,9 @@ private:
     DataOptions data_;
     FeatureOptions features_;
     bool lossy_ = false;
-    std::optional<Dataset> made_;
+    const Dataset* series_ = nullptr;
+    /// The features that the written centres are, or "raw".
+    std::string centres_of_;
 };
 
 }  // namespace sketchwarp::cli

@@ -73,22 +73,25 @@ void SearchInputs::declare_options(Arguments& arguments) {
 
 void SearchInputs::read(Shard shard, bool to_vote) {
     if (index_) return read_against_index(to_vote);
-    pair_ = data_.read(references_path_, queries_path_, features_.comparison(to_vote), shard);
+    pair_ = data_.read(references_path_, queries_path_, features_, to_vote, shard);
     if (to_vote) sketchwarp::require_labels(pair_.references, shard);
 }
 
 void SearchInputs::read_against_index(bool to_vote) {
-    const auto [for_references, for_queries] = data_.for_two_inputs(references_path_, queries_path_);
+    auto [for_references, for_queries] = data_.for_two_inputs(references_path_, queries_path_);
     check_options(for_references);
     if (for_references.limit) index_ = std::make_shared<const saved::Snapshot>(references_path_, for_references.limit);
     Input references = index_->outline();
     // Channels that the user named apart for each input are paired as they were given.
     if (for_references.channels != for_queries.channels) references.channels.clear();
+    for_queries.takes_features = true;
     Input queries = read_reconciled(queries_path_, for_queries, references, features_.comparison(to_vote));
+    features_.adopt(queries.features, queries.name, true);
     if (references.classes != index_->outline().classes) renaming_ = course_names(index_->outline().classes);
     const bool is_numbered =
         has_course_numbers(references) && std::ranges::all_of(references.classes, is_numeric_label);
     pair_ = {std::move(references.dataset), std::move(queries.dataset), is_numbered, {}, std::move(queries.ids)};
+    pair_.has_one_reference_per_class = index_->outline().classes.size() == index_->size();
     if (to_vote) require_labels(*index_);
 }
 

@@ -46,6 +46,7 @@ public:
     std::size_t first_query() const { return first_query_; }
     /// None, or one for each query of the file.
     std::span<const std::string> query_ids() const { return pair_.query_ids; }
+    bool has_one_reference_per_class() const { return pair_.has_one_reference_per_class; }
     bool references_have_ids() const;
     std::string reference_id(std::size_t number) const;
 

@@ -95,7 +95,8 @@ struct InfoJob {
     }
 
     void run() {
-        const ReadOptions options = data.for_one_input();
+        ReadOptions options = data.for_one_input();
+        options.takes_features = true;
         const bool is_whole = !options.limit && !options.dimensions && options.channels.empty();
         if (is_whole && saved::is_saved_index(path)) return describe_index(saved::Snapshot(path));
         const Input input = read_input(path, options);
@@ -144,6 +145,7 @@ struct InfoJob {
         table.add({"kind", kind_of(input)});
         table.add({"series", input.series});
         table.add({"dimensions", input.dataset.dimensions()});
+        if (input.features != "raw") table.add({"features", input.features});
         for (std::size_t d = 0; d < input.channels.size(); ++d)
             table.add({fmt::format("channel {}", d), input.channels[d].name});
     }

@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import STATE_VERSION, Floats, Integers, as_count, as_floats, names_of, require_known_state, warn_of
+from ._features import FeatureArray, common_features, features_of
 from ._frames import as_frame, has_dated_index, is_frame, options_for_many, options_for_one, points_of
 from ._native import Error
+from ._options import with_features
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +130,19 @@ def _paired(data: "Dataset", like: "Dataset") -> "Dataset":
     return paired
 
 
+def _axes_for(features: str, axes: Axes) -> Axes:
+    """Features may well have more channels than points."""
+    return axes if features == "raw" else axes or "points,channels"
+
+
 def as_dataset(data: Collection, axes: Axes = None, like: "Dataset | None" = None) -> "Dataset":
+    """As `as_operand`, for a caller that would take features for points."""
+    dataset = as_operand(data, axes, like)
+    dataset._require_points()
+    return dataset
+
+
+def as_operand(data: Collection, axes: Axes = None, like: "Dataset | None" = None) -> "Dataset":
     """`like` is what the data will be compared with. Channels that have names are put in its order."""
     if isinstance(data, Dataset):
         return data if like is None else _paired(data, like)
@@ -140,13 +154,16 @@ def as_dataset(data: Collection, axes: Axes = None, like: "Dataset | None" = Non
     if hasattr(data, "__array__"):
         data = np.asanyarray(data)
         if data.ndim > 1:
-            return Dataset._adopt(_from_block(as_floats(data, "the data"), axes, like))
+            axes = _axes_for(features_of(data), axes)
+            return Dataset._adopt(_from_block(as_floats(data, "the data"), axes, like), features_of(data))
     if isinstance(data, str | bytes) or not isinstance(data, Iterable):
         raise Error(f"many series are expected here, not a {type(data).__name__}; sketchwarp.read reads a file")
     items = list(data)
-    if any(map(is_frame, set(map(type, items)))):
+    types = set(map(type, items))
+    if any(map(is_frame, types)):
         return _from_list_of_frames(items, like)
-    return Dataset._adopt(_from_list(items, axes, like))
+    features = common_features(items) if FeatureArray in types else "raw"
+    return Dataset._adopt(_from_list(items, _axes_for(features, axes), like), features)
 
 
 class Dataset:
@@ -159,11 +176,13 @@ class Dataset:
     """The user's name for each series, if a table gave them."""
     channels: tuple[str, ...] = ()
     """The name of each dimension, if a table gave them."""
+    features: str = "raw"
+    """The features that the series already are, if they are centres of those. They are not applied again."""
     _point_names: list[str] = []
     _has_course_numbers = False
 
     def __init__(self, series: Collection, labels: ArrayLike | None = None, *, axes: Axes = None) -> None:
-        given = as_dataset(series, axes)
+        given = as_operand(series, axes)
         vars(self).update(vars(given))
         self._native: _native.Dataset = given._native
         if labels is not None:
@@ -174,35 +193,47 @@ class Dataset:
                 raise Error(f"there are {len(self)} series, but the labels have the shape {self.labels.shape}")
 
     @classmethod
-    def _adopt(cls, native: _native.Dataset) -> "Dataset":
+    def _adopt(cls, native: _native.Dataset, features: str = "raw") -> "Dataset":
         dataset = cls.__new__(cls)
         dataset._native = native
+        dataset.features = features
         return dataset
 
     @classmethod
     def _from_input(cls, parts: "_native.InputParts") -> "Dataset":
-        native, ids, channels, point_names, has_course_numbers = parts
-        dataset = cls._adopt(native)
+        native, ids, channels, point_names, has_course_numbers, features = parts
+        dataset = cls._adopt(native, features)
         dataset.ids = np.array(ids, str) if ids else None
         dataset.channels = tuple(channels)
         dataset._point_names = point_names
         dataset._has_course_numbers = has_course_numbers
         return dataset
 
-    def _require_order_of_ids(self, labels: Any) -> None:
+    def _require_points(self) -> None:
+        if self.features != "raw":
+            raise Error(
+                f"these series are the features {self.features}, which would be taken for points here; "
+                "an Index in memory can use them, and np.array makes points of each"
+            )
+
+    def _under(self, features: str) -> _native.Dataset:
+        """What is compared, given features that `settled_features` has agreed to."""
+        return with_features(self._native, _native.Features(features if self.features == "raw" else "raw"))
+
+    def _require_order_of_ids(self, labels: Any, what: str = "the labels") -> None:
         """Labels go by position, here as in scikit-learn. Those that `groupby` made are sorted by id instead."""
         if self.ids is None or not hasattr(labels, "iloc") or labels.index.names == [None] or len(labels) != len(self):
             return
         keys = ["/".join(names_of(key if isinstance(key, tuple) else [key])) for key in labels.index]
         if keys != self.ids.tolist():
             raise Error(
-                "the index of the labels is not the ids of the series, in the order in which they first appear; "
-                "make the labels with groupby(..., sort=False), or pass an array in that order"
+                f"the index of {what} is not the ids of the series, in the order in which they first appear; "
+                f"make {what} with groupby(..., sort=False), or pass an array in that order"
             )
 
     def _names(self) -> dict[str, Any]:
-        """What a table said of the whole data set."""
-        return {name: getattr(self, name) for name in ("channels", "_point_names", "_has_course_numbers")}
+        """What a file or a table said of the whole data set."""
+        return {name: getattr(self, name) for name in ("channels", "features", "_point_names", "_has_course_numbers")}
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -251,9 +282,10 @@ class Dataset:
         starts, points, flags = self._layout
         position = range(len(self))[key]
         span = slice(starts[position], starts[position + 1])
-        if flags is not None:
-            return Sketch(points[span], flags[span].copy())
-        return points[span, 0] if self.dimensions == 1 else points[span]
+        values = points[span, 0] if self.dimensions == 1 else points[span]
+        if self.features != "raw":
+            return FeatureArray.of(values, self.features)
+        return values if flags is None else Sketch(points[span], flags[span].copy())
 
     def __repr__(self) -> str:
         kind = "sketches" if self._native.are_sketches() else "series"

@@ -40,7 +40,7 @@ def generate(count: int, seed: int, /) -> Dataset: ...
 FrameColumn: TypeAlias = tuple[str, Floats | None, Integers | None, list[str], bool]
 Frame: TypeAlias = tuple[str, int, list[FrameColumn], int, bool]
 Source: TypeAlias = FilePath | list[Frame]
-InputParts: TypeAlias = tuple[Dataset, list[str], list[str], list[str], bool]
+InputParts: TypeAlias = tuple[Dataset, list[str], list[str], list[str], bool, str]
 
 class ReadOptions:
     def __init__(self, limit: int | None, dimensions: int | None, label_column_is_fallback: bool, /) -> None: ...

@@ -81,6 +81,7 @@ private:
 
 void read_table(LineReader& lines, Collector& collector) {
     FileTable table(lines, collector);
+    if (!table.has_header) collector.pass_over_shared_names();
     read_series(table, collector);
     table.finish();
 }

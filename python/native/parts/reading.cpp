@@ -34,7 +34,7 @@ nb::tuple parts_of(Input input) {
     for (const Channel& channel : input.channels) channels.push_back(channel.name);
     const bool is_of_course = has_course_numbers(input);
     return nb::make_tuple(std::move(input.dataset), to_texts(input.ids), to_texts(channels), to_texts(input.columns),
-                          is_of_course);
+                          is_of_course, to_texts(Texts{input.features})[0]);
 }
 
 ReadOptions noting_into(Texts& notes, ReadOptions options) {
@@ -52,7 +52,8 @@ Input input_of(std::string name, Dataset data, const Texts& channels) {
 
 namespace {
 
-nb::tuple read_one(nb::handle source, const ReadOptions& options) {
+nb::tuple read_one(nb::handle source, ReadOptions options) {
+    options.takes_features = true;
     Texts notes;
     Input input = without_gil([&, from = source_of(source)] { return read_source(from, noting_into(notes, options)); });
     return nb::make_tuple(parts_of(std::move(input)), to_texts(notes));
@@ -62,7 +63,8 @@ nb::tuple read_one(nb::handle source, const ReadOptions& options) {
 nb::tuple read_two(nb::handle references, nb::handle queries, const ReadOptions& given,
                    std::optional<std::string_view> features) {
     Texts notes;
-    const ReadOptions options = noting_into(notes, given);
+    ReadOptions options = noting_into(notes, given);
+    options.takes_features = true;
     const std::array sources{source_of(references), source_of(queries)};
     const auto path_of = [](const DataSource& source) {
         return std::holds_alternative<std::filesystem::path>(source) ? std::get<0>(source) : "";

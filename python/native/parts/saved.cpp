@@ -19,7 +19,7 @@ nb::tuple selected_parts(const SavedIndex& index, const In<std::size_t>& numbers
     Texts channels;
     for (const Channel& channel : outline.channels) channels.push_back(channel.name);
     return nb::make_tuple(index.select(span_of(numbers)), to_texts(index.ids(span_of(numbers))), to_texts(channels),
-                          to_texts(outline.columns), has_course_numbers(outline));
+                          to_texts(outline.columns), has_course_numbers(outline), outline.features);
 }
 
 Distance distance_in_use(const SavedIndex& index) {
