@@ -82,6 +82,9 @@ template <Cost Kind, std::size_t Unrolled>
     return dimensions == 2 ? use(PointCost<Cost::euclidean, 2>{}) : use(PointCost<Cost::euclidean, 0>{dimensions});
 }
 
+/// What a channel's differences are multiplied by, for its term to be multiplied by the weight.
+inline double scale_for_weight(Cost cost, double weight) { return cost == Cost::mean_abs ? weight : std::sqrt(weight); }
+
 /// What a sum of point costs is divided by, once, to become a distance.
 inline double divisor(Cost cost, std::size_t dimensions) {
     return cost == Cost::mean_abs ? static_cast<double>(dimensions) : 1;

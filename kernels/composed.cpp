@@ -1,9 +1,8 @@
 #include "kernels/composed.hpp"
 
-#include <cmath>
-
 #include "core/fail.hpp"
 #include "elastic/descriptions.hpp"
+#include "elastic/point_cost.hpp"
 #include "kernels/auto.hpp"
 
 namespace sketchwarp {
@@ -182,7 +181,7 @@ Rewriting::Rewriting(const KernelOptions& options, Series sample, bool leads)
     : options_(options), scales_(std::move(options_.weights)) {
     if (!scales_.empty() && scales_.size() != sample.dimensions)
         fail<UsageError>("there are {} weights, but the series have {} channels", scales_.size(), sample.dimensions);
-    for (double& scale : scales_) scale = options.cost == Cost::mean_abs ? scale : std::sqrt(scale);
+    for (double& scale : scales_) scale = scale_for_weight(options.cost, scale);
 
     // ERP's costs to its value g are weighted too. That value is its lead point; to the other rules any point will do.
     const auto& [traits, parameters] = rule_descriptions()[options.measure.rule()];

@@ -96,7 +96,7 @@ std::vector<double> sampled_costs(Series a, Series b, const Options& options, st
     const Band band = Band::of(options.window, a.length(), b.length());
     const Cost kind = Distance::of(options).cost;
     std::vector<double> scales = options.weights.empty() ? std::vector(a.dimensions, 1.0) : options.weights;
-    for (double& scale : scales) scale = kind == Cost::mean_abs ? scale : std::sqrt(scale);
+    for (double& scale : scales) scale = scale_for_weight(kind, scale);
     const auto cost_at = [&](std::size_t i, std::size_t j) {
         return AnyPointCost{kind, a.dimensions}.of(
             [&](std::size_t d) { return scales[d] * (a.point(i)[d] - b.point(j)[d]); });
