@@ -69,6 +69,7 @@ public:
     std::span<const std::string_view> cells();
     /// Text that starts as the first cell does, and costs no splitting of the row.
     std::string_view start_of_row() const { return cells_.empty() ? trim(row_) : cells_[0]; }
+    bool has_quotes() const { return row_.empty(); }
     /// Empty if the row stops before that column.
     std::string_view text(std::size_t column);
     /// Throws an Error that names the line and the column if the cell is empty.

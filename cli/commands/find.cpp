@@ -38,7 +38,8 @@ struct Find {
         arguments
             .add_many(
                 "--stretch", [this](const std::string& text) { add_stretch(text); },
-                "Look for these points of a recording, from 0 and without END; may be repeated")
+                "Look for these points of a recording, from 0 and without END, or for the times FROM..TO, without TO; "
+                "may be repeated")
             .shown_as("START:END");
         arguments.value("-i,--index", index, "Look for this series of PATTERNS alone, or take the stretches from it")
             .shown_as("INDEX");
@@ -57,8 +58,15 @@ struct Find {
     }
 
     void add_stretch(const std::string& text) {
+        if (const std::size_t dots = text.find(".."); dots != std::string::npos && dots > 0 && dots + 2 < text.size()) {
+            stretches.push_back({.from = text.substr(0, dots), .to = text.substr(dots + 2)});
+            return;
+        }
         const std::size_t colon = text.find(':');
-        if (colon == std::string::npos) fail<UsageError>("'{}' is not of the form START:END, as 200:350 is", text);
+        if (std::ranges::count(text, ':') != 1 || text.find_first_of("-/.", 1) != std::string::npos) {
+            fail<UsageError>(
+                "'{}' is neither positions START:END, as 200:350, nor times FROM..TO, as 2024-01-30..2024-01-31", text);
+        }
         constexpr auto most = std::numeric_limits<std::uint64_t>::max();
         stretches.push_back(
             {count_argument(text.substr(0, colon), most), count_argument(text.substr(colon + 1), most)});
@@ -70,16 +78,22 @@ struct Find {
                                                    : data.for_two_inputs(recordings_path, patterns_path);
         Input patterns = take_patterns(reading[1]);
 
-        plots::Overview overview;
-        const PieceSink watch = [&](const Piece& piece) { overview.add(piece.values, patterns.dataset.dimensions()); };
+        plots::Overviews overviews;
+        const PieceSink watch = [&](const Piece& piece) { overviews.add(piece, patterns.dataset.dimensions()); };
         const harness::Found found =
             harness::find_in_source(recordings_path, reading[0], patterns, options, ProgressLine("searching"),
                                     pictures.wanted() ? watch : nullptr);
         print_matches(found, patterns);
         for (std::size_t q = 0; pictures.wanted() && q < patterns.dataset.size(); ++q) {
-            const plots::PatternMatches matches{number_of(q), patterns.dataset[q], found.result, q, znorm()};
+            const plots::PatternMatches matches{number_of(q),
+                                                patterns.dataset[q],
+                                                found.result,
+                                                q,
+                                                znorm(),
+                                                patterns.channels,
+                                                recordings_path == "-" ? "standard input" : recordings_path.string()};
             pictures.write(fmt::format("query-{}", matches.number),
-                           plots::matches_scene(overview, found.recordings, matches));
+                           plots::matches_scene(overviews, found.recordings, matches));
         }
         summarise(found, patterns.dataset);
     }
@@ -103,7 +117,9 @@ struct Find {
         // The recordings will say all that there is to say when they are read again.
         if (patterns_path.empty()) reading.notes = {};
         const std::filesystem::path& path = patterns_path.empty() ? recordings_path : patterns_path;
-        if (!stretches.empty()) return read_stretches(path, index.value_or(0), stretches, reading);
+        if (!stretches.empty())
+            return read_stretches(path, index.value_or(0), stretches, reading,
+                                  [](std::string_view text) { note(text); });
         Input patterns = read_patterns(path, reading);
         if (index) patterns.dataset = select_series(patterns.dataset, *index, path);
         return patterns;

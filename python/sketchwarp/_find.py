@@ -26,6 +26,7 @@ class Matches:
     """An entry for each match, by pattern and then nearest first. `pandas.DataFrame(found.columns())` tabulates them.
 
     Match i is of pattern `query[i]`, and is the points `start[i]:end[i]` of recording `series[i]`.
+    Where there is a clock, they count in time order, whatever the order of the rows.
     """
 
     query: Integers
@@ -178,7 +179,7 @@ def find(
 
     Recordings and patterns are each one array, a data frame, a list of either, a `Dataset` or a path. An array of two
     axes is one series, of shape (length, dimensions). A file is streamed, and a C-ordered float64 array is not copied.
-    No match includes a NaN or an infinity.
+    No match includes a NaN or an infinity, or spans a jump of the clock; but an array or a `Dataset` has no clock.
 
     A match of "fixed" length is as long as its pattern; both are z-normalised unless `features` is "raw", and the
     window is "10%" unless it is given (None is no limit). One of "free" length is raw, and starts and ends anywhere.

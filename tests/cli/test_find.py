@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import pty
+import re
 import signal
 import subprocess
 from datetime import datetime, timedelta
@@ -140,7 +141,29 @@ def test_a_folder_is_searched_file_by_file_and_drawn(program, tmp_path):
         ("1", "mon.csv", "0"),
         ("1", "wed.csv", "0"),
     ]
-    assert "2: 0 in series 2" in (tmp_path / "out/query-1.svg").read_text()
+    picture = (tmp_path / "out/query-1.svg").read_text()
+    for caption in ["tue.csv", "a", "b", "points 0:9", f"{noise(50, 2)[:, 0].max():g}"]:
+        assert f">{caption}<" in picture
+
+
+def test_a_day_is_cut_by_date_and_counted_in_time_order(program, tmp_path):
+    times = [str(datetime(2024, 3, 1) + timedelta(hours=hour)) for hour in range(5000)]
+    rows = [f"{time},{value}" for time, value in zip(times, noise(5000), strict=True)]
+    (tmp_path / "load.csv").write_text("\n".join(["time,load", *reversed(rows)]))
+    result = program.run("find", "load.csv", "--stretch", "2024-03-02..2024-03-03", "--pictures", "out")
+    assert result.stdout.splitlines()[1] == f"0,1,0,24,48,0,{times[24]},{times[47]}"
+    assert "is the points 24:48" in result.stderr
+    assert "positions count in time order" in result.stderr
+    picture = (tmp_path / "out/query-0.svg").read_text()
+    ticks = re.findall(r">(\d+)</text>\n<text[^>]*>(2024[^<]*)<", picture)
+    assert len(ticks) == 5
+    assert all(times[int(position)] == time for position, time in ticks)
+    assert f">from {times[24]}<" in picture
+
+
+def test_a_pattern_whose_clock_jumps_gets_a_note(program, tmp_path):
+    (tmp_path / "hole.csv").write_text("time,v\n0,1\n1,5\n2,2\n90,7\n")
+    assert "hole.csv: the clock takes 1 step of over 10" in program.run("find", "pattern.txt", "hole.csv").stderr
 
 
 def test_one_of_several_patterns_keeps_its_number(program, tmp_path):
@@ -158,6 +181,7 @@ def test_one_of_several_patterns_keeps_its_number(program, tmp_path):
         (["-", "--stretch", "0:2"], 2, "cannot be read twice"),
         (["-", "-"], 2, "only one input"),
         (["short.txt", "--stretch", "2"], 2, "START:END"),
+        (["short.txt", "--stretch", "2024-01-01:2024-01-02"], 2, "FROM..TO"),
         (["short.txt", "--stretch", "2:9"], 2, "has 5 points"),
         (["pattern.txt", "short.txt", "--features", "derivative"], 2, "znorm"),
         (["pattern.txt", "short.txt", "--length", "free", "--window", "10%"], 2, "free"),

@@ -159,3 +159,26 @@ def test_a_window_with_a_point_is_asked_about(program, write, window):
     assert "c.toml:2: window: a number with a point is ambiguous" in program.error(
         "run", write("c.toml", f"N = 1e2\nwindow = {window}\n"), "--dry-run"
     )
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ('"date","a"\n"7","2015-02-04 17:51:00",1\n"9","2015-02-04 17:52:00",5\n', []),
+        ('"a"\n"first" 1\n"second" 5\n', ["--rows", "points"]),
+        ("a,b\n0,1,3\n1,5,3\n", []),
+        ("time,a\n7,1,1\n9,2,5\n", ["--header", "yes"]),
+        (",a\n0,\n1,1\n2,5\n", ["--missing", "interpolate"]),
+    ],
+)
+def test_the_names_of_rows_are_no_channel(program, write, content, options):
+    result = program.run("matrix", write("a.csv", content), write("b.csv", "a\n1\n5\n"), *options)
+    assert result.stdout.split() == ["0"]
+    assert "channels: 'a';" in result.stderr
+    assert "#1" in result.stderr
+
+
+def test_a_short_header_in_doubt_names_its_remedy(program, write):
+    assert "--header yes" in program.error("matrix", write("a.csv", "time,a\n7,1,1\n9,2,5\n"))
+    titled = write("b.csv", "Walks\n1,5\n2,3\n")
+    assert "--header yes" in program.run("matrix", titled, "--rows", "points").stderr

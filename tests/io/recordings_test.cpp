@@ -144,10 +144,48 @@ TEST_CASE("stretches of a recording become patterns") {
         return spelled(read_stretches(path, series, stretches).dataset);
     };
     CHECK(cut(1, {{1, 3}, {0, 2}}) == ":4 5; :3 4");
-    CHECK_THROWS_WITH(cut(1, {{2, 4}}), ContainsSubstring("2:4 holds a gap"));
+    CHECK_THROWS_WITH(cut(1, {{2, 4}}), ContainsSubstring("2:4 holds a gap: there is no value of 'v' at point 3"));
     CHECK_THROWS_WITH(cut(0, {{1, 3}}), ContainsSubstring("has 2 points"));
     CHECK_THROWS_WITH(cut(2, {{0, 1}}), ContainsSubstring("has no series 2"));
     CHECK_THROWS_WITH(cut(0, {{1, 1}}), ContainsSubstring("has no points"));
+}
+
+TEST_CASE("a stretch goes by positions or times, and spans no jump") {
+    const ScratchFolder folder;
+    const auto cut = [&](std::string_view content, const Stretch& stretch) {
+        return spelled(read_stretches(folder.write("a.csv", content), 0, {&stretch, 1}).dataset);
+    };
+    const auto times = [](const char* from, const char* to) { return Stretch{.from = from, .to = to}; };
+    const std::string_view jumping = "time,v\n0,1\n1,2\n2,3\n50,4\n51,5\n";
+    CHECK(cut(jumping, {1, 3}) == ":2 3");
+    CHECK(cut(jumping, {3, 5}) == ":4 5");
+    CHECK(cut(jumping, times("0.5", "50")) == ":2 3");
+    CHECK(cut(jumping, times("20", "99")) == ":4 5");
+    CHECK_THROWS_WITH(cut(jumping, {2, 4}), ContainsSubstring("before point 3 the clock jumps from 2 to 50"));
+    CHECK_THROWS_WITH(cut(jumping, times("2", "51")), ContainsSubstring("2..51 holds a gap"));
+    for (const Stretch& empty : {times("5", "9"), times("2", "1"), times("60", "70"), times("-9", "0")})
+        CHECK_THROWS_WITH(cut(jumping, empty), ContainsSubstring("has no points in the stretch"));
+
+    const std::string_view days = "date,v\n2024-02-01,1\n2024-02-02,2\n2024-02-03,3\n";
+    CHECK(cut(days, times("2024-02-01", "2024-02-02T00:01")) == ":1 2");
+    for (const char* unclear : {"10:00", "01/02/2024", "5", "soon"})
+        CHECK_THROWS_WITH(cut(days, times(unclear, "2024-02-03")), ContainsSubstring("write it as 2024-01-31"));
+    CHECK(cut("t,v\n09:00,1\n10:00,2\n11:00,3\n", times("10:00", "12:00")) == ":2 3");
+    CHECK_THROWS_WITH(cut("1\n2\n", times("0", "1")), ContainsSubstring("has no clock"));
+    CHECK_THROWS_WITH(cut("a,b,c\n1,2,3\n4,,6\n7,8,9\n", {0, 2}),
+                      ContainsSubstring("of 'b' at point 1; name the other channels with --channels"));
+}
+
+TEST_CASE("a recording may start with missing values") {
+    CHECK(hear(",pm\n0,\n1,129.0\n2,148.0\n").text() == ":nan 129 148");
+    CHECK(hear("\"\",\"pm\"\n\"1\",NA\n\"2\",5\n\"3\",6\n").text() == ":nan 5 6");
+    CHECK(hear("0,\n1,5\n2,6\n", "1,2\n3,4\n").text() == ":0/nan 1/5 2/6");
+    std::string late = "time,v\n";
+    for (int row = 0; row < 300; ++row)
+        late += fmt::format("{},{}\n", time_text(row, Times::dates), row < 299 ? "" : "7");
+    const Heard heard = hear(late);
+    CHECK(heard.values[0].size() == 300);
+    CHECK(heard.values[0].back() == 7);
 }
 
 }  // namespace

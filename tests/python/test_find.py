@@ -66,6 +66,24 @@ def test_frames_are_paired_by_name_and_give_times(walk):
     assert (found.id[0], found.start[0], found.first_time) == ("y", 30, None)
 
 
+def test_a_data_set_does_not_lose_a_jump_in_silence(tmp_path):
+    (tmp_path / "hole.csv").write_text("time,v\n0,1\n1,1\n2,2\n90,7\n91,1\n")
+    with pytest.warns(sw.Note, match="from 2 to 90; the times are not kept"):
+        data = sw.read(tmp_path / "hole.csv")
+    assert [len(sw.find(one, [2, 7], features="raw", cutoff=0)) for one in (data, tmp_path / "hole.csv")] == [1, 0]
+
+
+@pytest.mark.parametrize("times", [["1", "2", "3"], ["2024-01-01", "2024-01-02", "2024-01-03"]])
+def test_empty_rows_of_a_frame_are_as_in_its_file(tmp_path, times):
+    pd = pytest.importorskip("pandas")
+    path = tmp_path / "a.csv"
+    path.write_text("time,v\n,\n{},1\n,\n{},5\n{},2\n,\n,\n".format(*times))
+    with pytest.warns(sw.Note, match="do not count the empty rows"):
+        assert sw.read(pd.read_csv(path))[0].tolist() == sw.read(path)[0].tolist()
+    assert sw.find(pd.read_csv(path), [5, 2]).start[0] == sw.find(path, [5, 2]).start[0] == 1
+    assert sw.find(pd.read_csv(path)[["v"]], [5, 2]).start[0] == 3
+
+
 def test_paths_and_data_sets_give_what_the_program_does(walk, program, tmp_path):
     np.savetxt(tmp_path / "a.csv", walk[:280], delimiter=",", header="a,b", comments="")
     np.savetxt(tmp_path / "p.csv", walk[280:, ::-1], delimiter=",", header="b,a", comments="")

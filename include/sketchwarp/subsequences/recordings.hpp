@@ -48,12 +48,17 @@ Input read_patterns(const std::filesystem::path& path, const ReadOptions& option
 struct Stretch {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
+    /// If given, these stand for `start` and `end`: each is the first point at that time or later, written as a table
+    /// would have it.
+    std::string from{};
+    std::string to{};
 };
 
 /// A pattern from each stretch of one recording, which is read no further than the last of them. Throws UsageError if
-/// a stretch is not within the recording, and Error if it holds a missing value.
+/// a stretch is not within the recording, and Error if it holds a missing value or a jump of the clock. `tell` hears
+/// which points a stretch of times has.
 Input read_stretches(const std::filesystem::path& path, std::size_t series, std::span<const Stretch> stretches,
-                     const ReadOptions& options = {});
+                     const ReadOptions& options = {}, const Notes& tell = {});
 
 /// Hands the sink every point of a file, a folder or standard input, in order. Before the first piece the channels are
 /// paired, and `patterns` loses those that are constant in both; it does not change after that. Throws an Error that

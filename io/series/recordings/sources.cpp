@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/fail.hpp"
-#include "core/finite.hpp"
 #include "io/series/pairing.hpp"
 #include "io/series/readers.hpp"
 #include "io/series/recordings/stream.hpp"
@@ -63,7 +62,8 @@ private:
     std::string name_;
 };
 
-/// Each file is an input of its own, as the channels cannot be narrowed once a piece has gone.
+}  // namespace
+
 void stream_source(const DataSource& source, RecordingStream& stream, const ReadOptions& options) {
     const SourceParts parts(source, options);
     Input all;
@@ -81,8 +81,6 @@ void stream_source(const DataSource& source, RecordingStream& stream, const Read
     all.channels = stream.model().channels;
     note_columns(all, options.notes);
 }
-
-}  // namespace
 
 Input read_pattern_source(const DataSource& source, const ReadOptions& options) {
     const SourceParts parts(source, options);
@@ -127,48 +125,6 @@ std::string time_text(double time, Times times) {
     fraction.erase(fraction.find_last_not_of(".0") + 1);
     const std::string date = date_text(seconds);
     return date.substr(times == Times::dates ? 0 : date.find(' ') + 1) + fraction;
-}
-
-Input read_stretches(const std::filesystem::path& path, std::size_t series, std::span<const Stretch> stretches,
-                     const ReadOptions& options) {
-    std::uint64_t needed = 0;
-    for (const auto [start, end] : stretches) {
-        if (start >= end) fail<UsageError>("the stretch {}:{} has no points; its end is one past the last", start, end);
-        needed = std::max(needed, end);
-    }
-    struct Enough {};
-    std::vector<std::vector<double>> cuts(stretches.size());
-    PieceSink cut;
-    RecordingStream stream(nullptr, cut, options);
-    cut = [&](const Piece& piece) {
-        if (piece.series != series) return;
-        const std::size_t dimensions = stream.model().dataset.dimensions();
-        const std::uint64_t end = piece.start + piece.values.size() / dimensions;
-        const auto at = [&](std::uint64_t point) {
-            return piece.values.data() + (std::clamp(point, piece.start, end) - piece.start) * dimensions;
-        };
-        for (std::size_t i = 0; i < cuts.size(); ++i)
-            cuts[i].insert(cuts[i].end(), at(stretches[i].start), at(stretches[i].end));
-        if (end >= needed) throw Enough();
-    };
-    try {
-        stream_source(path, stream, options);
-    } catch (const Enough&) {
-        Input patterns = stream.model();
-        patterns.dataset = Dataset(patterns.dataset.dimensions(), patterns.dataset.kind());
-        for (const std::vector<double>& values : cuts) {
-            const auto [start, end] = stretches[patterns.series++];
-            if (!all_finite(values)) fail("{}: the stretch {}:{} holds a gap", patterns.name, start, end);
-            patterns.dataset.add(values);
-        }
-        return patterns;
-    }
-    if (series >= stream.recordings.size()) {
-        fail<UsageError>("{} has no series {}: its indices run from 0 to {}", path.string(), series,
-                         stream.recordings.size() - 1);
-    }
-    fail<UsageError>("series {} of {} has {} points, so no stretch ends at {}", series, path.string(),
-                     stream.recordings[series].points, needed);
 }
 
 }  // namespace sketchwarp

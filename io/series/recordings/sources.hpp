@@ -6,6 +6,11 @@
 
 namespace sketchwarp {
 
+class RecordingStream;
+
+/// Each file is an input of its own, as the channels cannot be narrowed once a piece has gone.
+void stream_source(const DataSource& source, RecordingStream& stream, const ReadOptions& options);
+
 /// As `read_patterns`.
 Input read_pattern_source(const DataSource& source, const ReadOptions& options);
 

@@ -10,22 +10,6 @@
 namespace sketchwarp {
 namespace {
 
-// In usual steps of the clock. A weekend in daily data, or the start of summer time in hourly data, is only a skip.
-constexpr double skip_steps = 1.5;
-constexpr double jump_steps = 10;
-
-/// The median of the first rises; NaN if there is none.
-double usual_step_of(std::span<const double> times) {
-    constexpr std::size_t enough = 1000;
-    std::vector<double> steps;
-    for (std::size_t i = 1; i < times.size() && steps.size() < enough; ++i) {
-        if (times[i] > times[i - 1]) steps.push_back(times[i] - times[i - 1]);
-    }
-    if (steps.empty()) return NAN;
-    std::sort(steps.begin(), steps.end());
-    return steps[(steps.size() - 1) / 2];
-}
-
 /// An input with the same channels, whose one point is their positions. Pairing it then shows which stay, and where.
 Input stand_in_for(const Input& input) {
     Input stand_in;
@@ -72,8 +56,7 @@ void RecordingStream::pair(Input& file) {
 }
 
 void RecordingStream::add(const Record& record) {
-    const bool is_timed =
-        wants_times() && record.clock != Times::none && record.times.size() * dimensions_ == record.values.size();
+    const bool is_timed = record.clock != Times::none && record.times.size() * dimensions_ == record.values.size();
     const std::span<const double> times = is_timed ? record.times : std::span<const double>();
     if (!record.continues) begin_recording(record, times);
     if (std::isnan(usual_step_)) usual_step_ = usual_step_of(times);
@@ -85,10 +68,8 @@ void RecordingStream::add(const Record& record) {
         const double before = std::exchange(last_time_, times[point]);
         const double steps = (times[point] - before) / usual_step_;
         if (!(steps > skip_steps)) continue;
-        LongSteps& kind = steps > jump_steps ? jumps_ : skips_;
-        if (kind.count++ == 0)
-            kind.first = time_text(before, record.clock) + " to " + time_text(times[point], record.clock);
-        if (&kind == &skips_) continue;
+        (steps > jump_steps ? jumps_ : skips_).add(before, times[point], record.clock);
+        if (steps <= jump_steps) continue;
         hand_on(values.subspan(start * kept_.size(), (point - start) * kept_.size()),
                 times.subspan(start, point - start), std::exchange(follows_jump, true));
         start = point;
@@ -97,16 +78,8 @@ void RecordingStream::add(const Record& record) {
 }
 
 void RecordingStream::close() {
-    const auto tell = [&](LongSteps& steps, double least, std::string_view meaning) {
-        if (steps.count > 0 && options_.notes) {
-            options_.notes(
-                fmt::format("{}: the clock takes {} step{} of over {} times its usual one, first from {}; {}",
-                            file_name_, steps.count, steps.count == 1 ? "" : "s", least, steps.first, meaning));
-        }
-        steps = {};
-    };
-    tell(skips_, skip_steps, "matches may span such a step");
-    tell(jumps_, jump_steps, "such a step is a gap, unless you give --time-column none");
+    skips_.tell(options_.notes, file_name_, "matches may span such a step");
+    jumps_.tell(options_.notes, file_name_, "such a step is a gap, unless you give --time-column none");
 }
 
 void RecordingStream::begin_recording(const Record& record, std::span<const double> times) {

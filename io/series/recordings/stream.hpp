@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/series/collector.hpp"
+#include "io/series/recordings/clock_steps.hpp"
 #include "sketchwarp/subsequences/recordings.hpp"
 
 namespace sketchwarp {
@@ -11,7 +12,7 @@ namespace sketchwarp {
 /// Turns the records of any format into pieces: it pairs their channels, numbers their points and watches their clock.
 class RecordingStream {
 public:
-    /// Without patterns, the channels are those that vary in the first file, and the times are not wanted.
+    /// Without patterns, the channels are those that vary in the first file.
     RecordingStream(Input* patterns, const PieceSink& sink, const ReadOptions& options)
         : patterns_(patterns), sink_(sink), options_(options) {}
 
@@ -22,7 +23,8 @@ public:
     /// Comes after a file's last record.
     void close();
 
-    bool wants_times() const { return patterns_ != nullptr; }
+    static bool wants_times() { return true; }
+    const std::string& file_name() const { return file_name_; }
     /// The channels and the dimensions of every piece. There is none before the first `open`.
     const Input& model() const { return *model_; }
 
@@ -55,13 +57,8 @@ private:
 
     double usual_step_ = NAN;
     double last_time_ = NAN;
-    /// Steps of this file's clock that are longer than usual.
-    struct LongSteps {
-        std::size_t count = 0;
-        std::string first{};
-    };
-    LongSteps skips_;
-    LongSteps jumps_;
+    LongSteps skips_{skip_steps};
+    LongSteps jumps_{jump_steps};
 };
 
 }  // namespace sketchwarp

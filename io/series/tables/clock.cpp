@@ -57,7 +57,11 @@ public:
         }
         refuse_mixed_series(clock);
         collector_.account_for(clock.title, "clock");
-        if (!was_sorted) collector_.note(fmt::format("the rows are put in the order of {}", clock.title));
+        if (!was_sorted) {
+            collector_.note(fmt::format(
+                "the rows are put in the order of {}{}", clock.title,
+                collector_.takes_recordings() ? "; positions count in time order, not in that of the rows" : ""));
+        }
         return std::move(clock);
     }
 

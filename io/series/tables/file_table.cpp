@@ -1,4 +1,6 @@
 // A table of series in a text file.
+#include <algorithm>
+
 #include "io/series/readers.hpp"
 #include "io/series/tables/head.hpp"
 #include "io/series/tables/table.hpp"
@@ -16,6 +18,10 @@ public:
         columns = std::move(head.header);
         first_row = head.data[0].cells;
         second_row = head.data[has_one_row ? 0 : 1].cells;
+        // Without a header, the empty cells that end the first row are gaps as far as the next rows have values there.
+        const std::size_t widest = is_text_cell(first_row.back()) ? 0 : first_row.size() + head.data[0].padding;
+        for (const HeadRow& row : head.data)
+            first_row.resize(std::max(first_row.size(), std::min(row.cells.size(), widest)));
         while (!has_header && columns.size() < first_row.size()) columns.push_back(std::to_string(columns.size() + 1));
         first_row.resize(columns.size());
         second_row.resize(columns.size());

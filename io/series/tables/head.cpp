@@ -16,6 +16,7 @@ namespace {
 using HeadRows = std::span<const HeadRow>;
 
 constexpr std::size_t max_title_rows = 100;
+constexpr std::size_t max_bytes_of_first_gaps = 1 << 22;
 
 /// The rows up to the third in succession that holds mostly numbers, as the lines of a title seldom do.
 std::vector<HeadRow> read_first_rows(LineReader& lines, TableReader::Dialect dialect) {
@@ -28,6 +29,10 @@ std::vector<HeadRow> read_first_rows(LineReader& lines, TableReader::Dialect dia
         row.is_comment = is_comment_row(reader);
         if (row.is_comment && row.cells[0] == "#" && row.cells.size() > 1) row.cells.erase(row.cells.begin());
         if (!row.is_comment) row.numbers = std::ranges::count_if(row.cells, is_number_cell);
+        row.has_quotes = reader.has_quotes();
+        // Values may be missing for longer than any title goes on.
+        const bool is_gap = row.numbers == 0 && (row.padding > 0 || is_missing_value(row.cells.back()));
+        if (is_gap && rows.size() == max_title_rows && ahead.bytes() < max_bytes_of_first_gaps) continue;
         in_succession = 2 * row.numbers > row.cells.size() ? in_succession + 1 : 0;
         rows.push_back(std::move(row));
     }
@@ -47,6 +52,13 @@ bool has_words_above(const HeadRow& row, const HeadRow& data) {
     return false;
 }
 
+/// As where ",pm" stands above "0,": the only numbers are those of the rows, under no name.
+bool names_only_gaps(const HeadRow& row, const HeadRow& data) {
+    return row.cells[0].empty() && is_number_cell(data.cells[0]) && is_text_cell(row.cells.back()) &&
+           row.cells.size() == data.cells.size() + data.padding &&
+           (data.padding > 0 || std::ranges::any_of(data.cells, is_missing_value));
+}
+
 bool names_a_role(std::span<const std::string> cells) {
     const auto is_key = [](ColumnRole role) {
         return role == ColumnRole::clock || role == ColumnRole::id || role == ColumnRole::label;
@@ -61,7 +73,8 @@ const HeadRow* find_row_of_names(HeadRows rows, bool spaced) {
     for (; !rows.empty() && (rows[0].is_comment || !is_number_cell(rows[0].cells[0])); rows = rows.subspan(1)) {
         const HeadRow& row = rows[0];
         const HeadRows data = from_first_numbers(rows);
-        if (data.empty() || row.numbers > 0 || !has_words_above(row, data[0])) continue;
+        if (data.empty() || row.numbers > 0 || !(has_words_above(row, data[0]) || names_only_gaps(row, data[0])))
+            continue;
         const std::size_t width = data[0].cells.size();
         const bool has_role = names_a_role(row.cells);
         // A comment, or a title whose words are parted like cells, may have any number of them.
@@ -74,6 +87,32 @@ const HeadRow* find_row_of_names(HeadRows rows, bool spaced) {
         header = &row;
     }
     return header;
+}
+
+/// The row of words just above the data, if it is one cell short of them. R writes its header so, with no name for the
+/// names of the rows; but a title may be as wide, and decimal commas may add a cell.
+HeadRow* find_short_row(std::span<HeadRow> rows) {
+    const HeadRows data = from_first_numbers(rows);
+    if (data.empty() || data.size() == rows.size()) return nullptr;
+    HeadRow& row = rows[rows.size() - data.size() - 1];
+    std::size_t width = 0;
+    for (const HeadRow& below : data) width = std::max(width, below.is_comment ? 0 : below.cells.size());
+    const bool is_of_words = !row.is_comment && row.padding == 0 && std::ranges::all_of(row.cells, is_text_cell);
+    return is_of_words && row.cells.size() + 1 == width && !is_time_cell(row.cells[0]) ? &row : nullptr;
+}
+
+/// Whether the first cells are plainly the names of the rows: they differ and come with R's quotes, or they count the
+/// rows.
+bool starts_with_row_names(const HeadRow& header, HeadRows data) {
+    std::set<std::string> names;
+    const bool is_from_zero = data[0].cells[0] == "0";
+    bool counts = header.cells.size() > 1 && data.size() > 1;
+    for (const HeadRow& row : data) {
+        if (row.is_comment) continue;
+        if (!names.insert(row.cells[0]).second) return false;
+        counts &= row.cells[0] == std::to_string(names.size() - (is_from_zero ? 1 : 0));
+    }
+    return counts || (header.has_quotes && data[0].has_quotes);
 }
 
 /// Such as "Exported,2024" above wider rows that start with a number.
@@ -130,11 +169,19 @@ bool is_comment_row(TableReader& reader) {
 }
 
 TableHead read_table_head(LineReader& lines, TableReader::Dialect dialect, const Collector& collector) {
-    const std::vector<HeadRow> rows = read_first_rows(lines, dialect);
+    std::vector<HeadRow> rows = read_first_rows(lines, dialect);
     const HeadRow* const end = rows.data() + rows.size();
     const std::optional<bool> asked = collector.options().header;
 
     const HeadRow* header = asked == false ? nullptr : find_row_of_names(rows, dialect.separator == ' ');
+    // A full header above a short row of units is left as it is.
+    HeadRow* const short_row = find_short_row(rows);
+    if (short_row != nullptr && (header == nullptr || header == short_row) &&
+        (asked ? *asked : starts_with_row_names(*short_row, {short_row + 1, end}))) {
+        collector.note("the header is one name short, so the first column is read as the names of the rows");
+        short_row->cells.emplace(short_row->cells.begin());
+        header = short_row;
+    }
     HeadRows data = from_first_numbers({header == nullptr ? rows.data() : header, end});
     while (header == nullptr && !data.empty() && is_title_with_numbers(data))
         data = from_first_numbers(data.subspan(1));
@@ -158,6 +205,8 @@ TableHead read_table_head(LineReader& lines, TableReader::Dialect dialect, const
         if (&row != header && !row.is_comment)
             skipped += fmt::format(", line {} ({})", row.line, excerpt(row.cells[0]));
     }
+    if (short_row != nullptr && header == nullptr && !asked && short_row < first)
+        skipped += "; if that names all columns but the first, give --header yes";
     if (!skipped.empty())
         collector.note(fmt::format("the data start at line {}; skipped{}", first->line, skipped.substr(1)));
 

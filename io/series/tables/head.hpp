@@ -17,6 +17,7 @@ struct HeadRow {
     std::size_t padding = 0;
     std::size_t numbers = 0;
     bool is_comment = false;
+    bool has_quotes = false;
 };
 
 struct TableHead {

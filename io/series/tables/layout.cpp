@@ -297,6 +297,9 @@ void account_for_keys(const SeriesTable& table, const Layout& layout, Collector&
 
 void read_series(SeriesTable& table, Collector& collector) {
     const Layout layout = find_layout(table, collector);
+    // Without keys, an empty row of a frame is a missing point or series, whose place must be kept.
+    if (!layout.ids.empty() || layout.first_with(ColumnRole::clock) || layout.first_with(ColumnRole::label))
+        table.pass_over_empty_rows();
     (layout.row == RowIs::point ? read_point_rows : read_series_rows)(table, layout, collector);
 }
 

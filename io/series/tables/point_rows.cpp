@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/finite.hpp"
+#include "io/series/recordings/clock_steps.hpp"
 #include "io/series/tables/channel_choice.hpp"
 #include "io/series/tables/clock.hpp"
 #include "io/series/tables/further_rows.hpp"
@@ -75,6 +76,7 @@ public:
         check_shape(points);
         const Positions order = name_channels(points);
         hand_over(points, order);
+        note_jumps(points);
         if (has_all_rows_ || collector_.count() < points.series.size()) return;
         read_further_rows(table_, layout_, first_rows(points, order), record_, collector_);
     }
@@ -199,6 +201,22 @@ private:
             if (strokes != nullptr) mark_stroke_starts(*strokes, rows, record_.stroke_starts);
             collector_.add(record_);
         }
+    }
+
+    /// A recording keeps its times, and in a sketch the clock jumps whenever the pen is lifted.
+    void note_jumps(const Points& points) const {
+        if (!points.clock || !options_.notes || collector_.takes_recordings() ||
+            (record_.kind == Dataset::Kind::sketches && !collector_.serves_find()))
+            return;
+        LongSteps jumps(jump_steps);
+        std::vector<double> times;
+        for (std::size_t i = 0; i < collector_.count(); ++i) {
+            times.resize(points.series[i].size());
+            std::ranges::transform(points.series[i], times.begin(),
+                                   [&](RowNumber row) { return points.clock->values[row]; });
+            jumps.add_all(times, record_.clock);
+        }
+        jumps.tell(options_.notes, table_.name, jump_is_closed);
     }
 
     FirstRows first_rows(const Points& points, const Positions& order) const {

@@ -39,8 +39,11 @@ std::size_t SeriesTable::read_columns(std::vector<TableCell>& cells) {
         if (cells.back().text.empty() && std::isnan(cells.back().number)) continue;
         fail_at(line(),
                 "the row has {} cells, but the table has {} columns; the header may lack a name, or a cell hold "
-                "the separator, as a decimal comma does",
-                width, columns.size());
+                "the separator, as a decimal comma does{}",
+                width, columns.size(),
+                has_header && width == columns.size() + 1
+                    ? "; if every row starts with a name of its own, give --header yes"
+                    : "");
     }
     return width;
 }

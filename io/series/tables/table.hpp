@@ -40,6 +40,8 @@ public:
     virtual std::size_t read_plain_rows(std::span<std::vector<double>* const> /*values*/, std::size_t /*most_rows*/) {
         return 0;
     }
+    /// Makes `next` pass over rows with nothing in them, as it always does in a file.
+    virtual void pass_over_empty_rows() {}
     /// How many rows with nothing in them came between the row before and this one.
     virtual std::size_t empty_rows_above() const { return 0; }
     /// Whether the file stopped within the current row.
