@@ -25,7 +25,7 @@ public:
         write(fmt::format(
                   "Pattern {}: {} match{} in {}{}", found_.number, count, count == 1 ? "" : "es", found_.source,
                   drawn.size() < recordings_.size()
-                      ? fmt::format("; {} of {} recordings, by their nearest matches", drawn.size(), recordings_.size())
+                      ? fmt::format(". {} of {} recordings, by their nearest matches", drawn.size(), recordings_.size())
                       : ""),
               {margin, margin / 2, width, text_height});
         double top = margin + text_height;
@@ -33,7 +33,9 @@ public:
         if (shown > 0) {
             std::string names;
             for (std::size_t channel = 0; channel < channels() && found_.pattern.dimensions > 1; ++channel)
-                names += (channel == 0 ? "; from the top: " : ", ") + channel_name(channel);
+                names += (channel == 0 ? ". From the top: " : ", ") + channel_name(channel);
+            if (found_.pattern.dimensions > channels())
+                names += fmt::format(" (of {} channels)", found_.pattern.dimensions);
             write(fmt::format("{} (orange) over the pattern (blue), {}{}",
                               shown < count ? fmt::format("Each of the nearest {}", shown) : "Each match",
                               found_.znorm ? "z-normalised" : "as recorded", names),

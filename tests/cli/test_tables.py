@@ -165,7 +165,7 @@ def test_a_window_with_a_point_is_asked_about(program, write, window):
     ("content", "options"),
     [
         ('"date","a"\n"7","2015-02-04 17:51:00",1\n"9","2015-02-04 17:52:00",5\n', []),
-        ('"a"\n"first" 1\n"second" 5\n', ["--rows", "points"]),
+        ('"a"\n"1" 1\n"2" 5\n', ["--rows", "points"]),
         ("a,b\n0,1,3\n1,5,3\n", []),
         ("time,a\n7,1,1\n9,2,5\n", ["--header", "yes"]),
         (",a\n0,\n1,1\n2,5\n", ["--missing", "interpolate"]),

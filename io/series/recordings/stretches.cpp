@@ -49,7 +49,7 @@ public:
         if (piece.follows_jump && !values_.empty()) {
             fail(
                 "{}: the stretch {} holds a gap: before point {} the clock jumps from {} to {}; take another stretch, "
-                "or ignore the clock with --time-column none",
+                "or give positions and ignore the clock with --time-column none",
                 file_, title(), piece.start, time_text(last_time_, clock_), time_text(piece.times[0], clock_));
         }
         if (!piece.times.empty() && values_.empty()) first_time_ = piece.times[first];
