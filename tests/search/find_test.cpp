@@ -163,8 +163,8 @@ TEST_CASE("long pieces, which are searched where they lie, give the matches of s
     const std::span<const double> whole = recordings[0];
     for (const std::span piece : {whole.first(200'000), whole.subspan(200'000, 6000), whole.subspan(206'000)})
         finder.add(piece);
-    CHECK(found_in(std::move(finder).finish().matches[0]) ==
-          found_in(stream(recordings, patterns, options, random, 5000).matches[0]));
+    const FindResult result = std::move(finder).finish();
+    CHECK(found_in(result.matches[0]) == found_in(stream(recordings, patterns, options, random, 5000).matches[0]));
 }
 
 TEST_CASE("find gives brute force's matches for a long pattern") {

@@ -99,6 +99,7 @@ inline std::vector<Found> defined_matches(const std::vector<Found>& candidates, 
 
 inline std::vector<Found> found_in(const std::vector<Occurrence>& matches) {
     std::vector<Found> found;
+    found.reserve(matches.size());
     for (const Occurrence& match : matches) found.emplace_back(match.distance, match.series, match.start, match.end);
     return found;
 }
