@@ -61,7 +61,7 @@ Collector::Collector(Input& input, const ReadOptions& options, std::filesystem::
       name_(std::move(name)),
       name_as_label_(label_from_name(path_)) {}
 
-bool Collector::takes_times() const { return takes_recordings() && stream_->wants_times(); }
+bool Collector::takes_times() const { return takes_recordings(); }
 
 void Collector::expect(std::size_t series) {
     constexpr std::size_t most_trusted = 1 << 16;

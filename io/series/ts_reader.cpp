@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "io/series/readers.hpp"
+#include "io/series/recordings/clock_steps.hpp"
 #include "io/series/runs.hpp"
 #include "io/series/times.hpp"
 #include "sketchwarp/labels.hpp"
@@ -23,9 +24,10 @@ public:
         }
         while (!collector_.full()) {
             const auto line = lines_.next_filled(ts_comment_marks);
-            if (!line) return;
+            if (!line) break;
             read_series(*line);
         }
+        jumps_.tell(collector_.options().notes, lines_.name(), jump_is_closed);
     }
 
 private:
@@ -153,12 +155,14 @@ private:
             record_.times.push_back(times[point]);
             std::copy_n(&values[point * record_.dimensions], record_.dimensions, std::back_inserter(record_.values));
         }
+        if (!collector_.takes_recordings()) jumps_.add_all(record_.times, record_.clock);
     }
 
     LineReader& lines_;
     Collector& collector_;
     RunGatherer runs_;
     Record record_;
+    LongSteps jumps_{jump_steps};
     bool labelled_ = false;
     bool equal_lengths_ = true;
     // 0 where the header is silent.

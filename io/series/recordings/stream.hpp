@@ -23,7 +23,6 @@ public:
     /// Comes after a file's last record.
     void close();
 
-    static bool wants_times() { return true; }
     const std::string& file_name() const { return file_name_; }
     /// The channels and the dimensions of every piece. There is none before the first `open`.
     const Input& model() const { return *model_; }
