@@ -3,12 +3,16 @@
 import csv
 import io
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+
+# A background job inherits an ignored SIGINT, and would pass that on to the programs that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Program:

@@ -206,8 +206,7 @@ def test_a_kill_leaves_nothing_behind(program, here, output, stop):
     program.run("generate", "-n", 5000, "-o", "many.txt")
     before = contents(here)
     command = [program.path, "matrix", "many.txt", "many.txt", "--kernel", "naive", "--threads", "1", "-o", output]
-    # A background job inherits an ignored SIGINT.
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen(command) as process:
         while process.poll() is None and not writes_draft(process, here):
             time.sleep(0.002)
         process.send_signal(stop)

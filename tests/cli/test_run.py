@@ -167,9 +167,7 @@ def test_files_give_the_errors_of_classify_and_queries_are_held_out(program, con
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_keeps_its_rows_and_resumes(program, config, out, stop):
     path = config("kernel = 'naive'\nN = 4\nlength = 8\nrepetitions = 12\nmin_seconds = 0.01")
-    # A background job inherits an ignored SIGINT.
-    as_on_a_terminal = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen([program.path, "run", path, "-o", out], **as_on_a_terminal) as process:
+    with subprocess.Popen([program.path, "run", path, "-o", out]) as process:
         while not (out / "results.csv").exists() and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(signal.SIGSTOP)

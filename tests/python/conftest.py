@@ -2,10 +2,14 @@ import csv
 import io
 import os
 import shutil
+import signal
 import subprocess
 
 import numpy as np
 import pytest
+
+# A background job inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -124,12 +124,10 @@ LONG_CALLS = {
 
 @pytest.mark.parametrize("call", LONG_CALLS)
 def test_ctrl_c_stops_work_that_would_take_hours(call, random):
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         LONG_CALLS[call](random.normal(size=1_000_000))
-    signal.signal(signal.SIGINT, previous)
     assert time.process_time() - start < 20
 
 

@@ -183,12 +183,10 @@ LONG_CALLS = {
 def test_long_work_lets_threads_run_and_can_be_interrupted(random, call):
     """The thread that sends the signal can run only if the GIL is free. Each call would take half a minute or more."""
     noise = random.normal(size=1_000_000)
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     start = time.thread_time()
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
         LONG_CALLS[call](noise)
-    signal.signal(signal.SIGINT, previous)
     assert time.thread_time() - start < 10
 
 
