@@ -58,7 +58,7 @@ def sizes(options: Options) -> None:
     for data in ("course/trainingsetverylarge.txt", "quickdraw/five_classes", "quickdraw/monkey.ndjson"):
         for features, target in (("raw", 300), ("sketch", 700)):
             command = "index", options.data / data, "-o", options.scratch / "real.swi", "--features", features
-            (made,) = rows(run(options.program, *command))
+            (made,) = rows(run(options.program, *command, "--overwrite"))
             size = int(made["bytes"]) / int(made["series"])
             report(f"{data}, {features}, on disk", f"{size:.0f} bytes a sketch", str(target), size <= target)
 
@@ -69,7 +69,7 @@ def million(options: Options) -> None:
         file.writelines(perturbed(options, 10**6))
     for features, target in (("raw", 300), ("sketch", 700)):
         index = options.scratch / "million.swi"
-        built = timed(run, options.program, "index", text, "-o", index, "--features", features)
+        built = timed(run, options.program, "index", text, "-o", index, "--overwrite", "--features", features)
         report(f"indexing a million, {features}", f"{built.seconds:.1f} s")
         ours = median(run, *search(options, index))
         theirs = median(run, *search(options, text, "--features", features))

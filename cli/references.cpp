@@ -1,5 +1,6 @@
 #include "cli/references.hpp"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -26,6 +27,14 @@ void blame_lost_pages_on(const std::string& file) {
 }
 
 }  // namespace
+
+void require_own_channels(const saved::Snapshot& index, const ReadOptions& options) {
+    if (store::keeps_channels(index, options.channels)) return;
+    fail<UsageError>(
+        "{}: is searched in the channels {}, in that order; for others, build another index with "
+        "`sketchwarp index DATA -o NEW --channels {}`",
+        index.name(), fmt::join(store::channels_of(index), ","), fmt::join(options.channels, ","));
+}
 
 void require_labels(const saved::Snapshot& index) {
     if (index.outline().unlabelled == 0) return;
@@ -78,12 +87,15 @@ void SearchInputs::read(Shard shard, bool to_vote) {
 }
 
 void SearchInputs::read_against_index(bool to_vote) {
-    const auto [for_references, for_queries] = data_.for_two_inputs(references_path_, queries_path_);
+    auto [for_references, for_queries] = data_.for_two_inputs(references_path_, queries_path_);
     check_options(for_references);
+    require_own_channels(*index_, for_references);
+    if (for_references.channels.empty()) for_references.channels = index_->description().chosen_channels;
+    if (for_queries.channels.empty()) for_queries.channels = for_references.channels;
     if (for_references.limit) index_ = std::make_shared<const saved::Snapshot>(references_path_, for_references.limit);
     Input references = index_->outline();
-    // Channels that the user named apart for each input are paired as they were given.
-    if (for_references.channels != for_queries.channels) references.channels.clear();
+    // Channels that the user named are paired as they were given.
+    if (!for_references.channels.empty()) references.channels.clear();
     Input queries = read_reconciled(queries_path_, for_queries, references, features_.comparison(to_vote));
     if (references.classes != index_->outline().classes) renaming_ = course_names(index_->outline().classes);
     const bool is_numbered =

@@ -16,6 +16,9 @@ namespace sketchwarp::cli {
 std::shared_ptr<const saved::Snapshot> adopt_settings(const std::filesystem::path& path, Options& options,
                                                       FeatureOptions& features);
 
+/// Throws UsageError if the options choose other channels than it has, or another order.
+void require_own_channels(const saved::Snapshot& index, const ReadOptions& options);
+
 /// Throws an Error that names a series without a label.
 void require_labels(const saved::Snapshot& index);
 

@@ -1,5 +1,6 @@
 // Making, growing, shrinking and compacting a saved index.
 #include <numeric>
+#include <random>
 
 #include "io/saved/writer.hpp"
 #include "io/series/collector.hpp"
@@ -29,7 +30,7 @@ Input collect(const Dataset& series, Dataset::Kind kind, const SeriesNames& name
     Input input;
     input.name = "the data set";
     Collector collector(input, options, "-", input.name);
-    Record record{.dimensions = series.dimensions(), .kind = kind};
+    Record record{.dimensions = series.dimensions(), .kind = kind, .has_times = names.are_raw_drawings};
     for (std::size_t i = 0; i < series.size(); ++i) {
         record.values.assign(series[i].values.begin(), series[i].values.end());
         record.stroke_starts.assign(series.stroke_starts(i).begin(), series.stroke_starts(i).end());
@@ -62,7 +63,7 @@ void write_rest(saved::Writer& writer, const Features& features, const Input& in
         batch.clear();
         values = 0;
     }
-    writer.change().facts = saved::facts_of(input);
+    for (saved::SegmentEntry& segment : writer.change().segments) segment.facts = saved::facts_of(input);
 }
 
 /// Also refuses settings that do not suit the series.
@@ -72,8 +73,23 @@ std::size_t feature_dimensions(const IndexSettings& settings, const Dataset& ser
     return settings.features.is_raw() ? 0 : model.dimensions();
 }
 
-IndexChange save_from(const fs::path& index, const SeriesFeed& feed, const IndexSettings& settings,
-                      ReadOptions options) {
+void refuse_to_overwrite(const fs::path& index) {
+    std::error_code absent;
+    if (!fs::is_regular_file(index, absent) || fs::is_empty(index, absent)) return;
+    fail(
+        "{}: already exists; choose another output, or give --overwrite to replace it, or use --add to add to an index "
+        "(in Python and C++: overwrite, add)",
+        index.string());
+}
+
+std::uint64_t new_identity() {
+    std::random_device entropy;
+    return std::uniform_int_distribution<std::uint64_t>()(entropy);
+}
+
+IndexChange save_from(const fs::path& index, const SeriesFeed& feed, const IndexSettings& settings, ReadOptions options,
+                      const std::vector<std::string>& chosen_channels, bool overwrite) {
+    if (!overwrite) refuse_to_overwrite(index);
     saved::Writer writer(index);
     options.take_batch = [&](const Dataset& series, Ids ids) {
         feature_dimensions(settings, series);
@@ -82,13 +98,17 @@ IndexChange save_from(const fs::path& index, const SeriesFeed& feed, const Index
     const Input input = feed(options);
     require_comparable(input, {.positions = !settings.features.normalises()});
     saved::Description& description = writer.change().description;
-    description = {.dimensions = input.dataset.dimensions(),
+    description = {.identity = new_identity(),
+                   .dimensions = input.dataset.dimensions(),
                    .are_sketches = input.dataset.kind() == Dataset::Kind::sketches,
                    .columns = input.columns,
                    .settings = store::texts_of(settings),
                    .feature_dimensions = feature_dimensions(settings, input.dataset)};
     for (const Channel& channel : input.channels) description.channels.push_back(channel.name);
+    if (!input.channels.empty()) description.chosen_channels = chosen_channels;
     write_rest(writer, settings.features, input);
+    // A file may have come during a long build.
+    if (!overwrite) refuse_to_overwrite(index);
     const std::size_t added = writer.change().next_number;
     return {.added = added, .series = added, .bytes = writer.commit()};
 }
@@ -107,10 +127,11 @@ void match_batch_labels(std::vector<std::string>& labels, const Input& added, co
 }
 
 /// `read(options, references, comparison)` reads the series and reconciles them with the index's.
-IndexChange add_from(const fs::path& path, const std::function<Input(const ReadOptions&, Input&, Comparison)>& read,
+IndexChange add_from(const IndexFile& file, const std::function<Input(const ReadOptions&, Input&, Comparison)>& read,
                      ReadOptions options) {
-    const saved::WriteLock lock(path);
+    const saved::WriteLock lock(file.path);
     const saved::Snapshot& index = *lock.snapshot();
+    store::require_identity(index, file);
     const Features features = store::stored_settings(index).features;
     if (!store::holds_features(index, features))
         fail("{}: its features are not what this release computes; compact it first", index.name());
@@ -129,6 +150,7 @@ IndexChange add_from(const fs::path& path, const std::function<Input(const ReadO
         require_like_index(series);
         write_segment(writer, features, series, ids);
     };
+    if (options.channels.empty()) options.channels = index.description().chosen_channels;
     const Comparison comparison{.positions = !features.normalises()};
     Input references = index.outline();
     const Input input = read(options, references, comparison);
@@ -145,43 +167,46 @@ IndexChange add_from(const fs::path& path, const std::function<Input(const ReadO
 }  // namespace
 
 IndexChange save_index(const fs::path& index, const Dataset& series, const IndexSettings& settings,
-                       const SeriesNames& names) {
+                       const SeriesNames& names, bool overwrite) {
     const auto feed = [&](const ReadOptions& options) {
         Input input = collect(series, series.kind(), names, options);
         for (const std::string& channel : names.channels) input.channels.push_back({channel});
         input.columns = names.columns;
         return input;
     };
-    return save_from(index, feed, settings, {});
+    return save_from(index, feed, settings, {}, {}, overwrite);
 }
 
 IndexChange save_index(const fs::path& index, const fs::path& data, const IndexSettings& settings,
-                       const ReadOptions& options) {
+                       const ReadOptions& options, bool overwrite) {
     refuse_to_replace_input(data, index);
-    return save_from(
-        index, [&](const ReadOptions& streaming) { return read_input(data, streaming); }, settings, options);
+    const bool inherits_channels = options.channels.empty() && saved::is_saved_index(data);
+    const auto chosen = inherits_channels ? saved::Snapshot(data).description().chosen_channels : options.channels;
+    const auto feed = [&](const ReadOptions& streaming) { return read_input(data, streaming); };
+    return save_from(index, feed, settings, options, chosen, overwrite);
 }
 
-IndexChange add_to_index(const fs::path& index, const Dataset& series, const SeriesNames& names) {
+IndexChange add_to_index(const IndexFile& index, const Dataset& series, const SeriesNames& names, const Notes& notes) {
     const auto read = [&](const ReadOptions& options, Input& references, Comparison comparison) {
         const Dataset::Kind kind = series.kind() == Dataset::Kind::sketches ? series.kind() : references.dataset.kind();
         Input input = collect(series, kind, names, options);
         input.columns = references.columns;
-        reconcile(references, input, comparison);
+        reconcile(references, input, comparison, notes);
         return input;
     };
     return add_from(index, read, {});
 }
 
-IndexChange add_to_index(const fs::path& index, const fs::path& data, const ReadOptions& options) {
+IndexChange add_to_index(const IndexFile& index, const fs::path& data, const ReadOptions& options) {
     const auto read = [&](const ReadOptions& streaming, Input& references, Comparison comparison) {
         return read_reconciled(data, streaming, references, comparison);
     };
     return add_from(index, read, options);
 }
 
-IndexChange remove_from_index(const fs::path& index, std::span<const std::size_t> numbers) {
-    const saved::WriteLock lock(index);
+IndexChange remove_from_index(const IndexFile& index, std::span<const std::size_t> numbers) {
+    const saved::WriteLock lock(index.path);
+    store::require_identity(*lock.snapshot(), index);
     saved::Writer writer(lock);
     writer.remove({numbers.begin(), numbers.end()});
     const std::size_t removed = writer.change().removed.size();
@@ -191,27 +216,37 @@ IndexChange remove_from_index(const fs::path& index, std::span<const std::size_t
             .bytes = writer.commit()};
 }
 
-IndexChange compact_index(const fs::path& index, const Progress& progress) {
-    const saved::WriteLock lock(index);
+IndexChange compact_index(const IndexFile& index, const Progress& progress) {
+    const saved::WriteLock lock(index.path);
+    store::require_identity(*lock.snapshot(), index);
     const saved::Snapshot& old = *lock.snapshot();
     const IndexSettings settings = store::stored_settings(old);
-    saved::Writer writer(index);
+    saved::Writer writer(index.path);
     Dataset batch = old.outline().dataset;
     std::vector<std::uint64_t> numbers;
     std::vector<std::string> ids;
+    std::uint64_t facts = 0;
     const auto write_batch = [&] {
-        if (!batch.empty()) write_segment(writer, settings.features, batch, ids, std::exchange(numbers, {}));
+        if (batch.empty()) return;
+        write_segment(writer, settings.features, batch, ids, std::exchange(numbers, {}));
+        writer.change().segments.back().facts = facts;
         batch = old.outline().dataset;
         ids.clear();
     };
     std::size_t done = 0;
+    auto entry = old.state().segments.begin();
     old.for_each_segment(true, [&](const saved::Segment& segment, std::span<const std::uint32_t> positions) {
         for (const std::uint32_t& position : positions) {
+            if (entry->facts != facts) write_batch();
+            facts = entry->facts;
             old.append(segment, {&position, 1}, batch);
+            // The course's numbers stay numbers, though other classes may have them shown as names for now.
+            batch.set_label(batch.size() - 1, old.state().labels[old.label_position(segment, position)]);
             numbers.push_back(segment.number(position));
             if (old.has_ids()) ids.emplace_back(segment.id(position));
             if (fill_a_batch(batch.size(), batch.values().size())) write_batch();
         }
+        ++entry;
         if (progress) progress(done += segment.size(), old.stored());
         return true;
     });
@@ -220,7 +255,6 @@ IndexChange compact_index(const fs::path& index, const Progress& progress) {
     saved::Change& change = writer.change();
     change.description = old.description();
     change.description.feature_dimensions = feature_dimensions(settings, batch);
-    change.facts = old.state().facts;
     change.next_number = old.state().next_number;
     lock.require_in_place();
     return {.first_added = change.next_number, .series = old.size(), .bytes = writer.commit()};

@@ -5,10 +5,13 @@
 
 namespace sketchwarp {
 
-SavedIndex SavedIndex::open(const std::filesystem::path& index) {
-    const auto snapshot = std::make_shared<const saved::Snapshot>(index);
+SavedIndex SavedIndex::open(const IndexFile& index) {
+    const auto snapshot = std::make_shared<const saved::Snapshot>(index.path);
+    store::require_identity(*snapshot, index);
     return SavedIndex(std::make_shared<store::Searcher>(snapshot, store::stored_settings(*snapshot)));
 }
+
+IndexFile SavedIndex::file() const { return store::file_of(*searcher_->index()); }
 
 const IndexSettings& SavedIndex::settings() const { return searcher_->settings(); }
 

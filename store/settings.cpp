@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "io/table_reader.hpp"
 
 namespace sketchwarp::store {
 
@@ -52,6 +53,27 @@ bool holds_features(const saved::Snapshot& index, const Features& features) {
     segment.features().decode(0, stored);
     index.append(segment, std::array{0U}, sample);
     return std::ranges::equal(features.apply(sample).values(), stored);
+}
+
+IndexFile file_of(const saved::Snapshot& index) { return {index.name(), index.description().identity}; }
+
+void require_identity(const saved::Snapshot& index, const IndexFile& file) {
+    if (file.identity && *file.identity != index.description().identity)
+        fail("{}: now holds another index than the one that was opened, with its own numbers; open it again",
+             index.name());
+}
+
+bool keeps_channels(const saved::Snapshot& index, std::span<const std::string> chosen) {
+    const auto is_chosen = [&](const std::vector<std::string>& names) {
+        return std::ranges::equal(chosen, names, {}, name_key, name_key);
+    };
+    return chosen.empty() || is_chosen(index.description().chosen_channels) || is_chosen(channels_of(index));
+}
+
+std::vector<std::string> channels_of(const saved::Snapshot& index) {
+    std::vector<std::string> names = index.description().channels;
+    while (names.size() < index.description().dimensions) names.push_back(std::to_string(names.size() + 1));
+    return names;
 }
 
 }  // namespace sketchwarp::store

@@ -16,4 +16,13 @@ IndexSettings stored_settings(const saved::Snapshot& index);
 /// defines them otherwise never compares its own with those in the file.
 bool holds_features(const saved::Snapshot& index, const Features& features);
 
+IndexFile file_of(const saved::Snapshot& index);
+/// Throws Error if the file stands for another index.
+void require_identity(const saved::Snapshot& index, const IndexFile& file);
+
+/// Whether these, as `ReadOptions::channels`, leave its channels as they are.
+bool keeps_channels(const saved::Snapshot& index, std::span<const std::string> chosen);
+/// Its channels as `--channels` takes them: their names, or else their numbers from 1.
+std::vector<std::string> channels_of(const saved::Snapshot& index);
+
 }  // namespace sketchwarp::store

@@ -45,19 +45,21 @@ void transfer_change(auto& coder, auto& change) {
     const auto texts = [&](auto& values) { coder.list(values, [&](auto& value) { coder.text(value); }); };
     transfer_extent(coder, change.previous);
     if (auto& description = change.description; change.previous.size == 0) {
+        coder.number(description.identity);
         coder.number(description.dimensions);
         coder.number(description.are_sketches);
         texts(description.channels);
+        texts(description.chosen_channels);
         texts(description.columns);
         texts(description.settings);
         coder.number(description.feature_dimensions);
     }
-    coder.number(change.facts);
     coder.number(change.next_number);
     coder.list(change.segments, [&](auto& segment) {
         transfer_extent(coder, segment.extent);
         coder.number(segment.first_number);
         coder.number(segment.count);
+        coder.number(segment.facts);
     });
     coder.list(change.removed, [&](auto& number) { coder.number(number); });
     texts(change.labels);

@@ -35,13 +35,19 @@ struct SegmentEntry {
     Extent extent;
     std::uint64_t first_number = 0;
     std::uint64_t count = 0;
+    /// Bits of `Fact`. Series share a segment only if they were added with the same facts.
+    std::uint64_t facts = 0;
 };
 
 /// What never changes.
 struct Description {
+    /// Drawn at random when the series are first numbered.
+    std::uint64_t identity = 0;
     std::uint64_t dimensions = 1;
     std::uint64_t are_sketches = 0;
     std::vector<std::string> channels{};
+    /// As `ReadOptions::channels`, if that chose them by name.
+    std::vector<std::string> chosen_channels{};
     /// As `Input::columns`.
     std::vector<std::string> columns{};
     /// The features and the distance, as users write them.
@@ -50,7 +56,7 @@ struct Description {
     std::uint64_t feature_dimensions = 0;
 };
 
-/// The bits of `Change::facts`: what reading found in any of the series, as `Input` has it.
+/// What reading found in any of the series that were added together, as `Input` has it.
 enum Fact : std::uint64_t {
     course_format = 1,
     with_ids = 2,
@@ -72,7 +78,6 @@ struct Tally {
 struct Change {
     Extent previous{};
     Description description{};
-    std::uint64_t facts = 0;
     /// No series has had this number or a higher one.
     std::uint64_t next_number = 0;
     std::vector<SegmentEntry> segments{};

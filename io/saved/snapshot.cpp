@@ -1,6 +1,7 @@
 #include "io/saved/snapshot.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "io/file_roles.hpp"
 #include "io/series/reconcile.hpp"
@@ -105,7 +106,6 @@ void Snapshot::apply(Change change, const Extent& extent) {
         state_.segments.push_back(entry);
     }
     state_.previous = extent;
-    state_.facts |= change.facts;
     state_.next_number = change.next_number;
     state_.removed.insert(state_.removed.end(), change.removed.begin(), change.removed.end());
     for (std::string& label : change.labels) {
@@ -141,17 +141,28 @@ void Snapshot::keep_first(std::size_t limit) {
     state_.removed = std::move(removed);
 }
 
+void Snapshot::gather_facts() {
+    auto end = state_.removed.end();
+    for (std::size_t left = state_.segments.size(); left > 0; --left) {
+        const SegmentEntry& entry = state_.segments[left - 1];
+        const auto first = std::lower_bound(state_.removed.begin(), end, entry.first_number);
+        if (std::cmp_less(end - first, entry.count)) facts_ |= entry.facts;
+        end = first;
+    }
+}
+
 void Snapshot::make_outline() {
+    gather_facts();
     const Description& fixed = description();
     outline_.dataset = Dataset(fixed.dimensions, fixed.are_sketches ? Dataset::Kind::sketches : Dataset::Kind::series);
     outline_.name = name_;
     outline_.formats = {"index"};
-    if ((state_.facts & course_format) != 0) outline_.formats.insert("course");
+    if ((facts_ & course_format) != 0) outline_.formats.insert("course");
     outline_.files = 1;
     outline_.series = size();
     for (const std::string& channel : fixed.channels) outline_.channels.push_back({channel});
     outline_.columns = fixed.columns;
-    for (const auto& [fact, member] : input_facts) outline_.*member = (state_.facts & fact) != 0;
+    for (const auto& [fact, member] : input_facts) outline_.*member = (facts_ & fact) != 0;
 
     for (const auto [label, count] : state_.tallies) {
         if (count > 0 && !state_.labels[label].empty()) outline_.classes.insert(state_.labels[label]);
@@ -203,14 +214,19 @@ void Snapshot::for_each_segment(
     }
 }
 
-Place Snapshot::find(std::uint64_t number) const {
+std::optional<Place> Snapshot::try_to_find(std::uint64_t number) const {
     const std::vector<SegmentEntry>& entries = state_.segments;
     const std::size_t after = bisect(entries.size(), [&](std::size_t i) { return entries[i].first_number <= number; });
     if (after > 0 && !std::ranges::binary_search(state_.removed, number)) {
         const Segment found = segment(after - 1);
         const std::uint32_t position = bisect(found.size(), [&](std::size_t i) { return found.number(i) < number; });
-        if (position < found.size() && found.number(position) == number) return {found, position};
+        if (position < found.size() && found.number(position) == number) return Place{found, position};
     }
+    return std::nullopt;
+}
+
+Place Snapshot::find(std::uint64_t number) const {
+    if (const std::optional<Place> place = try_to_find(number)) return *place;
     fail<UsageError>("{}: has no series {}{}", name_, number, number < state_.next_number ? ": it was removed" : "");
 }
 

@@ -54,7 +54,9 @@ public:
     /// first held to its checksum.
     void for_each_segment(bool verify,
                           const std::function<bool(const Segment&, std::span<const std::uint32_t>)>& visit) const;
-    /// Throws UsageError if no series has that number, or has it no longer.
+    /// Nothing if no series has that number, or has it no longer.
+    std::optional<Place> try_to_find(std::uint64_t number) const;
+    /// Throws UsageError in that case.
     Place find(std::uint64_t number) const;
 
     /// A position in `state().labels`.
@@ -67,7 +69,7 @@ public:
 
     // These take series by their numbers, and throw as `find` does.
     Dataset select(std::span<const std::size_t> numbers) const;
-    bool has_ids() const { return (state_.facts & with_ids) != 0; }
+    bool has_ids() const { return (facts_ & with_ids) != 0; }
     std::string_view id(std::size_t number) const;
     /// The classes of all its series, renamed, with the class of each of these neighbours as `of`.
     Classes classes(std::span<const Neighbour> neighbours, const Renaming& renaming) const;
@@ -80,6 +82,7 @@ private:
     void read_catalogue(std::string_view header);
     void apply(Change change, const Extent& extent);
     void keep_first(std::size_t limit);
+    void gather_facts();
     void make_outline();
     void require(bool holds) const;
 
@@ -91,6 +94,8 @@ private:
     std::string signature_;
     Change state_;
     std::size_t stored_ = 0;
+    /// Of the segments that still have a series.
+    std::uint64_t facts_ = 0;
     /// Those of the state, with the course's numbers named if other classes have names.
     std::vector<std::string> labels_;
     std::map<std::string, std::size_t> class_sizes_;

@@ -42,7 +42,7 @@ public:
     Writer& operator=(const Writer&) = delete;
     ~Writer();
 
-    /// The caller fills in its description and facts, and may respell its labels.
+    /// The caller fills in its description and its segments' facts, and may respell its labels.
     Change& change() { return change_; }
 
     /// Adds a segment. Its series take the next numbers, unless they bring their own, which then ascend from those.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import STATE_VERSION, FilePath, Integers, as_count, names_of, require_known_state
+from ._arguments import STATE_VERSION, FilePath, Integers, as_count, names_of, require_known_state, warn_of
 from ._data import Axes, Collection, Dataset, as_dataset
 from ._native import UsageError
 from ._neighbours import Neighbours, as_queries, neighbours_of
@@ -25,7 +25,9 @@ def names_in(data: Dataset) -> _native.SeriesNames:
     if "labels" in vars(data):
         labels = names_of("" if label is None or label != label else label for label in data.labels.tolist())
     ids = [] if data.ids is None else list(map(str, data.ids))
-    return _native.SeriesNames(labels, ids, list(data.channels), data._point_names, data._has_course_numbers)
+    return _native.SeriesNames(
+        labels, ids, list(data.channels), data._point_names, data._has_course_numbers, data._are_raw_drawings
+    )
 
 
 def _as_numbers(indices: ArrayLike) -> NDArray[np.uintp]:
@@ -45,7 +47,7 @@ class SavedIndex:
     """An index in a file, as `Index.open` gives it. Threads may share it, and it pickles as its path.
 
     It keeps the state that it opened until its own next change, or `refresh`. A series keeps its index for good, so
-    after a removal the indices have gaps.
+    after a removal the indices have gaps. A change is refused if another index has since taken the path.
     """
 
     def __init__(self, path: FilePath, *, axes: Axes = None, **options: Any) -> None:
@@ -57,8 +59,11 @@ class SavedIndex:
 
     def refresh(self) -> None:
         """Opens the file again, to see what others have changed."""
+        self._open(lambda: _native.open_index(self.path))
+
+    def _open(self, open_file: Callable[[], _native.SavedIndex]) -> None:
         with self._refreshing:
-            native = _native.open_index(self.path)
+            native = open_file()
             if self._options:
                 native = native.with_settings(*self._overruled(native.settings()))
             self._opened = _Opened(native, Dataset._from_input(native.select(_as_numbers(native.numbers(16)))))
@@ -104,7 +109,9 @@ class SavedIndex:
     def search(self, queries: Collection, k: SupportsIndex = 1) -> Neighbours:
         """The k nearest references of each query. Put a single query in a list."""
         native, sample = self._opened
-        return neighbours_of(native.search(as_queries(queries, self._axes, sample), as_count(k, "k")), k)
+        data = as_dataset(queries, self._axes, sample)
+        warn_of(native.check_scales(data._native, data._are_raw_drawings))
+        return neighbours_of(native.search(as_queries(data, self._axes, sample), as_count(k, "k")), k)
 
     def select(self, indices: ArrayLike) -> Dataset:
         """The series with these indices, row after row, with their labels as text and their ids."""
@@ -113,7 +120,8 @@ class SavedIndex:
     def add(self, series: Collection, labels: ArrayLike | None = None) -> Integers:
         """Appends the series to the file, and returns their indices."""
         data = Dataset(as_dataset(series, self._axes, self._opened.sample), labels)
-        first = self._change(_native.add_to_index, data._native, names_in(data)) if len(data) > 0 else 0
+        first, notes = self._change(_native.add_to_index, data._native, names_in(data)) if len(data) > 0 else (0, [])
+        warn_of(notes)
         return np.arange(first, first + len(data))
 
     def remove(self, indices: ArrayLike) -> None:
@@ -125,8 +133,9 @@ class SavedIndex:
         self._change(_native.compact_index)
 
     def _change(self, write: Callable[..., T], *arguments: Any) -> T:
-        result = write(self.path, *arguments)
-        self.refresh()
+        native = self._opened.native
+        result = write(native, *arguments)
+        self._open(native.reopened)
         return result
 
     def __getstate__(self) -> dict[str, Any]:

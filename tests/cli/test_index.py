@@ -97,6 +97,51 @@ def test_a_table_keeps_its_ids_and_channels(program, here):
     assert "no series with the id 's0'" in program.error("index", "index", "--remove-id", "s0", status=2)
 
 
+@pytest.fixture
+def weather(here):
+    rows = "a,1,0,1 a,2,0,2 b,5,0,3 b,6,0,1 c,1,9,7 c,2,50,2"
+    (here / "all.csv").write_text("id,temp,rain,wind\n" + rows.replace(" ", "\n"))
+    (here / "q.csv").write_text("id,wind,temp,rain\nq,1,5,9\nq,4,6,50\n")
+
+
+def test_other_channels_or_another_order_need_another_index(program, weather):
+    program.run("index", "all.csv", "-o", "index", "--weights", "1,0,0")
+    both(program, "search", "all.csv", "q.csv", "-k3", "--channels", "TEMP,rain,wind", "--weights", "1,2,3")
+    for channels in ("rain,temp,wind", "rain"):
+        assert "build another index" in program.error("search", "index", "q.csv", "--channels", channels, status=2)
+    reordered = ["--channels", "rain,temp,wind"]
+    assert "give --weights" in program.error("index", "index", "-o", "new", *reordered, status=2)
+    program.run("index", "index", "-o", "new", *reordered, "--weights", "1,0,0")
+    program.run("index", "index", "-o", "same")
+    assert [program.rows("search", name, "q.csv", "-k1")[0]["id"] for name in ("new", "same")] == ["c", "b"]
+
+
+def test_chosen_channels_are_the_default_for_queries_and_additions(program, weather):
+    program.run("index", "all.csv", "-o", "first", "--channels", "wind,temp")
+    program.run("index", "first", "-o", "index")
+    expected = program.run("search", "all.csv", "q.csv", "-k3", "--channels", "wind,temp").stdout
+    assert program.run("search", "index", "q.csv", "-k3").stdout == expected
+    program.run("index", "index", "--add", "q.csv")
+    (nearest,) = program.rows("search", "index", "q.csv", "-k1")
+    assert (nearest["id"], nearest["distance"]) == ("q", "0")
+
+
+@pytest.mark.parametrize("compacted", [False, True], ids=["as added", "compacted"])
+def test_removing_an_addition_undoes_it(program, here, compacted):
+    (here / "raw.ndjson").write_text('{"word":"sun","drawing":[[[300,400],[20,30],[0,9]]]}\n' * 2)
+    program.run("index", "references.txt", "-o", "index", "--features", "sketch")
+    program.run("index", "index", "--add", "raw.ndjson")
+    program.run("index", "index", "--remove", 120)
+    if compacted:
+        program.run("index", "index", "--compact")
+    assert "has raw drawings" in program.error("search", "index", "queries.txt", "--features", "raw")
+    assert "it was removed" in program.error("index", "index", "--remove", 120, status=2)
+    assert program.rows("index", "index", "--remove", "120-121")[0]["removed"] == "1"
+    both(program, "search", "references.txt", "queries.txt", "--features", "raw")
+    program.run("index", "index", "-o", "plain", "--features", "raw")
+    both(program, "search", "references.txt", "queries.txt", index="plain")
+
+
 def test_raw_drawings_are_refused_against_simplified_ones(program, here):
     (here / "raw.ndjson").write_text('{"word":"sun","drawing":[[[300,400],[20,30],[0,9]]]}\n')
     program.run("index", "references.txt", "-o", "index")
@@ -146,12 +191,12 @@ def test_a_stream_of_several_batches_is_respelled_and_whole_or_absent(program, h
     assert properties(program, "index")["class big dot"] == "10301"
     assert program.rows("search", "index", "-", "-k1", input=dots(1, start=10_290))[0]["index"] == "10290"
 
-    program.run("index", "-", "-o", "index", input=dots(1, "the_eiffel_tower"))
+    program.run("index", "-", "-o", "index", "--overwrite", input=dots(1, "the_eiffel_tower"))
     program.run("index", "index", "--add", "-", input="10300\n" + "7\n1\n0 0 1\n" * 10_300)
     assert properties(program, "index")["class the_eiffel_tower"] == "10301"
 
 
-@pytest.mark.parametrize("change", [["index", "--add", "-"], ["-", "-o", "index"]], ids=["add", "build"])
+@pytest.mark.parametrize("change", [["index", "--add", "-"], ["-", "-o", "index", "--overwrite"]], ids=["add", "build"])
 def test_a_killed_writer_leaves_the_old_state(program, here, change):
     program.run("index", "references.txt", "-o", "index")
     names, size = sorted(here.iterdir()), (here / "index").stat().st_size
@@ -215,11 +260,15 @@ def test_mistakes_get_one_line_and_harm_no_file(program, here):
         ("index references.txt", 2, "give one of"),
         ("index index --compact --remove 1", 2, "give one of"),
         ("index references.txt -o references.txt", 2, "is part of the input"),
-        ("index index -o index", 2, "is part of the input"),
+        ("index index -o index --overwrite", 2, "is part of the input"),
         ("index index --add index", 2, "is part of the input"),
         ("classify index queries.txt --predictions index", 2, "is part of the input"),
         ("index references.txt -o /dev/null", 1, "must be a plain file"),
-        ("index references.txt -o index --weights 1,2,3", 2, "there are 3 weights"),
+        ("index references.txt -o index --overwrite --weights 1,2,3", 2, "there are 3 weights"),
+        ("index queries.txt -o index", 1, "--overwrite to replace it, or use --add"),
+        ("index queries.txt -o plain.tsv", 1, "plain.tsv: already exists"),
+        ("search index queries.txt --channels 2,1", 2, "build another index"),
+        ("serve index --channels 2,1", 2, "build another index"),
         ("index references.txt --add queries.txt", 1, "references.txt: is not a saved index"),
         ("index absent --compact", 1, "absent: cannot read"),
         ("index index --add queries.txt --features sketch", 2, "cannot be changed"),

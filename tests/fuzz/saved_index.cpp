@@ -41,9 +41,9 @@ void write_seeds(const std::filesystem::path& folder) {
     for (const std::string features : {"raw", "quantise", "derivative"}) {
         const std::filesystem::path path = folder / features;
         if (features == "derivative") {
-            save_index(path, series, {Features::parse(features), {.weights = {2}}}, {.channels = {"u"}});
+            save_index(path, series, {Features::parse(features), {.weights = {2}}}, {.channels = {"u"}}, true);
         } else {
-            save_index(path, sketches, {Features::parse(features)}, {.ids = {"a", "b", "", "d", "e"}});
+            save_index(path, sketches, {Features::parse(features)}, {.ids = {"a", "b", "", "d", "e"}}, true);
             add_to_index(path, sketches, {.has_course_numbers = true});
             remove_from_index(path, std::array<std::size_t, 2>{1, 7});
         }

@@ -68,6 +68,38 @@ def test_frames_are_paired_by_name_and_the_program_shares_the_file(program, tmp_
     assert [row["id"] for row in program("search", "index", "queries.csv", "-k2")] == list("acbd")
 
 
+def test_a_change_is_refused_once_another_index_has_the_path(tmp_path):
+    path = tmp_path / "index"
+    sw.Index(sw.generate(3)).save(path)
+    index = sw.Index.open(path)
+    with pytest.raises(sw.Error, match="already exists"):
+        sw.Index(sw.generate(5)).save(path)
+    sw.Index(sw.generate(5)).save(path, overwrite=True)
+    for change in (lambda: index.remove([1]), lambda: index.add(sw.generate(1)), index.compact):
+        with pytest.raises(sw.Error, match="another index"):
+            change()
+    index.refresh()
+    index.remove([1])
+    assert index.indices.tolist() == [0, 2, 3, 4]
+
+
+def test_raw_and_simplified_drawings_are_kept_apart(tmp_path):
+    (tmp_path / "raw.ndjson").write_text('{"word":"sun","drawing":[[[300,400],[20,30],[0,9]]]}\n' * 2)
+    raw, simplified = sw.read(tmp_path / "raw.ndjson")[:1], sw.generate(3)
+    for stored, given in ((raw, simplified), (simplified, raw)):
+        sw.Index(stored).save(tmp_path / "index", overwrite=True)
+        index = sw.Index.open(tmp_path / "index")
+        for use in (index.search, index.add):
+            with pytest.raises(sw.Error, match="has raw drawings"):
+                use(given)
+            use(stored)
+        assert index.search(index.select([0])).distances.item() == 0
+        assert len(sw.Index.open(tmp_path / "index", features="sketch").search(given).indices) == len(given)
+    for use in (index.search, index.add):
+        with pytest.warns(sw.Note, match="if their scales differ"):
+            use(list(raw))
+
+
 def test_mistakes_are_refused(tmp_path):
     sw.Index(sw.generate(3)).save(tmp_path / "index")
     index = sw.Index.open(tmp_path / "index")

@@ -88,7 +88,7 @@ TEST_CASE("every value comes back bit for bit, and one wild series widens no oth
         Dataset bytes;
         for (int i = 0; i < 100; ++i) bytes.add(Walks{"", offset, 254, 30, true}.make(random, 500, 1));
         bytes.add(std::array{0.1, 1e30});
-        CHECK(save_index(path, bytes).bytes < 60'000);
+        CHECK(save_index(path, bytes, {}, {}, true).bytes < 60'000);
     }
 }
 
@@ -106,7 +106,7 @@ TEST_CASE("after any additions and removals, the neighbours are those of a fresh
         // The first spans three segments.
         Dataset all = tying_sketches(random, &settings == all_settings.data() ? 21'000 : 300);
         Numbers live = first_numbers(all.size());
-        save_index(path, all, settings);
+        save_index(path, all, settings, {}, true);
         for (int step = 0; step < 7; ++step) {
             if (step == 5) {
                 compact_index(path);
@@ -246,12 +246,33 @@ TEST_CASE("a reader keeps its state when the file is changed or replaced, and no
     const SavedIndex first = SavedIndex::open(path);
     remove_from_index(path, first_numbers(400));
     compact_index(path);
-    save_index(path, queries);
+    save_index(path, queries, {}, {}, true);
     CHECK(first.search(queries, 5).neighbours == fresh_neighbours(sketches, first_numbers(500), {}, queries, 5));
 
     const SavedIndex second = SavedIndex::open(path);
     folder.write("index", std::string(GENERATE(0, 100'000), 'x'));
     CHECK_THROWS_WITH(second.search(queries, 1), ContainsSubstring("cut short or written over"));
+}
+
+TEST_CASE("a change through an open index reaches that index alone, and saving replaces nothing unasked") {
+    const ScratchFolder folder;
+    const auto path = folder.path() / "index";
+    Random random(8);
+    const Dataset sketches = tying_sketches(random, 3);
+    save_index(path, sketches);
+    const IndexFile file = SavedIndex::open(path).file();
+    compact_index(file);
+    CHECK(remove_from_index(file, Numbers{0}).series == 2);
+    CHECK_THROWS_WITH(save_index(path, sketches), ContainsSubstring("already exists"));
+    CHECK(SavedIndex::open(file).size() == 2);
+
+    save_index(path, sketches, {}, {}, true);
+    const std::string before = content_of(path);
+    CHECK_THROWS_WITH(remove_from_index(file, Numbers{1}), ContainsSubstring("another index"));
+    CHECK_THROWS_WITH(add_to_index(file, sketches), ContainsSubstring("another index"));
+    CHECK_THROWS_WITH(compact_index(file), ContainsSubstring("another index"));
+    CHECK_THROWS_WITH(SavedIndex::open(file), ContainsSubstring("another index"));
+    CHECK(content_of(path) == before);
 }
 
 TEST_CASE("writers take turns, and searches go on meanwhile") {

@@ -5,10 +5,12 @@
 // Failures throw an Error that names the file.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,6 +38,18 @@ struct SeriesNames {
     std::vector<std::string> columns{};
     /// Whether the labels are the course's class numbers.
     bool has_course_numbers = false;
+    /// Whether the sketches were read with times, and so lie at their place on the screen.
+    bool are_raw_drawings = false;
+};
+
+/// A path, which stands for whatever index is there, or `SavedIndex::file`, which stands for that index alone.
+struct IndexFile {
+    template <std::convertible_to<std::filesystem::path> Path>
+    IndexFile(const Path& place, std::optional<std::uint64_t> expected = {}) : path(place), identity(expected) {}
+
+    std::filesystem::path path;
+    /// Changes and compacting keep it, and each `save_index` makes another. A file with another one is refused.
+    std::optional<std::uint64_t> identity;
 };
 
 /// What a write did.
@@ -49,24 +63,25 @@ struct IndexChange {
     std::size_t bytes = 0;
 };
 
-/// Makes an index, in the place of any file of that name. The series are the plain points, not their features.
+/// Makes an index. Only with `overwrite` does it replace a file that holds anything. The series are the plain points,
+/// not their features.
 IndexChange save_index(const std::filesystem::path& index, const Dataset& series, const IndexSettings& settings = {},
-                       const SeriesNames& names = {});
+                       const SeriesNames& names = {}, bool overwrite = false);
 /// The same from what `read_input` reads, which it streams.
 IndexChange save_index(const std::filesystem::path& index, const std::filesystem::path& data,
-                       const IndexSettings& settings = {}, const ReadOptions& options = {});
+                       const IndexSettings& settings = {}, const ReadOptions& options = {}, bool overwrite = false);
 
 /// Appends to the file. The series must be fit to be queries of it, and their classes are matched with its own.
 /// Among sketches, a plain series in memory is one stroke.
-IndexChange add_to_index(const std::filesystem::path& index, const Dataset& series, const SeriesNames& names = {});
-IndexChange add_to_index(const std::filesystem::path& index, const std::filesystem::path& data,
-                         const ReadOptions& options = {});
+IndexChange add_to_index(const IndexFile& index, const Dataset& series, const SeriesNames& names = {},
+                         const Notes& notes = {});
+IndexChange add_to_index(const IndexFile& index, const std::filesystem::path& data, const ReadOptions& options = {});
 
 /// Throws UsageError, and removes none, if one of them is not there. They keep their space until `compact_index`.
-IndexChange remove_from_index(const std::filesystem::path& index, std::span<const std::size_t> numbers);
+IndexChange remove_from_index(const IndexFile& index, std::span<const std::size_t> numbers);
 
 /// Writes the file anew, without what was removed. The numbers stay.
-IndexChange compact_index(const std::filesystem::path& index, const Progress& progress = {});
+IndexChange compact_index(const IndexFile& index, const Progress& progress = {});
 
 namespace store {
 class Searcher;
@@ -75,7 +90,10 @@ class Searcher;
 /// An index as it was when it was opened: open it again to see later changes. Threads and copies share it.
 class SavedIndex {
 public:
-    static SavedIndex open(const std::filesystem::path& index);
+    static SavedIndex open(const IndexFile& index);
+
+    /// Make changes through this, so that none reaches another index that has taken its path, with other numbers.
+    IndexFile file() const;
 
     /// At first those that it was saved with.
     const IndexSettings& settings() const;
