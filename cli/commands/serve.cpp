@@ -118,6 +118,7 @@ struct ServeJob {
     Gallery open_gallery() {
         const ReadOptions reading = data.for_one_input();
         check_options(reading);
+        require_own_channels(*index, reading);
         if (reading.limit) index = std::make_shared<const saved::Snapshot>(references_path, reading.limit);
         input = index->outline();
         Gallery gallery = start_gallery();

@@ -61,7 +61,7 @@ void refuse_raw_against_simplified(const Input& raw, const Input& simplified) {
         raw.name, simplified.name);
 }
 
-void check_positions(const Input& a, const Input& b, const Notes& notes) {
+void check_scale(const Input& a, const Input& b, const Notes& notes) {
     refuse_raw_against_simplified(a, b);
     if (a.unscaled_drawings && b.simplified_drawings) {
         tell(notes, fmt::format("the drawings of {} lie within 0-255 and those of {} do not; if their scales differ, "
@@ -137,6 +137,11 @@ void settle_classes(Input& input, const Notes& notes) {
     }
 }
 
+void check_positions(const Input& a, const Input& b, const Notes& notes) {
+    check_scale(a, b, notes);
+    check_scale(b, a, notes);
+}
+
 void require_comparable(const Input& input, Comparison comparison) {
     if (comparison.positions) refuse_raw_against_simplified(input, input);
 }
@@ -150,10 +155,7 @@ void reconcile(Input& references, Input& queries, Comparison comparison, const N
     if (references.columns != queries.columns && std::ranges::is_permutation(references.columns, queries.columns)) {
         fail("{} and {} have the same columns in another order", references.name, queries.name);
     }
-    if (comparison.positions) {
-        check_positions(references, queries, notes);
-        check_positions(queries, references, notes);
-    }
+    if (comparison.positions) check_positions(references, queries, notes);
     if (!references.classes.empty() && !queries.classes.empty()) {
         match_classes(references, queries, comparison.labels, notes);
     }

@@ -161,6 +161,7 @@ class Dataset:
     """The name of each dimension, if a table gave them."""
     _point_names: list[str] = []
     _has_course_numbers = False
+    _are_raw_drawings = False
 
     def __init__(self, series: Collection, labels: ArrayLike | None = None, *, axes: Axes = None) -> None:
         given = as_dataset(series, axes)
@@ -181,12 +182,13 @@ class Dataset:
 
     @classmethod
     def _from_input(cls, parts: "_native.InputParts") -> "Dataset":
-        native, ids, channels, point_names, has_course_numbers = parts
+        native, ids, channels, point_names, has_course_numbers, are_raw_drawings = parts
         dataset = cls._adopt(native)
         dataset.ids = np.array(ids, str) if ids else None
         dataset.channels = tuple(channels)
         dataset._point_names = point_names
         dataset._has_course_numbers = has_course_numbers
+        dataset._are_raw_drawings = are_raw_drawings
         return dataset
 
     def _require_order_of_ids(self, labels: Any) -> None:
@@ -202,7 +204,8 @@ class Dataset:
 
     def _names(self) -> dict[str, Any]:
         """What a table said of the whole data set."""
-        return {name: getattr(self, name) for name in ("channels", "_point_names", "_has_course_numbers")}
+        names = "channels", "_point_names", "_has_course_numbers", "_are_raw_drawings"
+        return {name: getattr(self, name) for name in names}
 
     @cached_property
     def labels(self) -> NDArray[Any]:

@@ -231,10 +231,10 @@ class Index:
         """The k nearest references of each query. Put a single query in a list."""
         return neighbours_of(self._search(queries, k), k)
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Writes the references, their labels and ids, the features and the distance, for `open` or the program."""
         data = self._references
-        _native.save_index(path, data._native, names_in(data), self._features, self._options)
+        _native.save_index(path, data._native, names_in(data), self._features, self._options, overwrite)
 
     @staticmethod
     def open(path: FilePath, **options: Any) -> SavedIndex:

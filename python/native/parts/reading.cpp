@@ -33,8 +33,9 @@ nb::tuple parts_of(Input input) {
     Texts channels;
     for (const Channel& channel : input.channels) channels.push_back(channel.name);
     const bool is_of_course = has_course_numbers(input);
+    const bool is_raw = is_all_raw(input);
     return nb::make_tuple(std::move(input.dataset), to_texts(input.ids), to_texts(channels), to_texts(input.columns),
-                          is_of_course);
+                          is_of_course, is_raw);
 }
 
 ReadOptions noting_into(Texts& notes, ReadOptions options) {
