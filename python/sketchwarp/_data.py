@@ -180,6 +180,7 @@ class Dataset:
     """The features that the series already are, if they are centres of those. They are not applied again."""
     _point_names: list[str] = []
     _has_course_numbers = False
+    _are_raw_drawings = False
 
     def __init__(self, series: Collection, labels: ArrayLike | None = None, *, axes: Axes = None) -> None:
         given = as_operand(series, axes)
@@ -201,12 +202,13 @@ class Dataset:
 
     @classmethod
     def _from_input(cls, parts: "_native.InputParts") -> "Dataset":
-        native, ids, channels, point_names, has_course_numbers, features = parts
+        native, ids, channels, point_names, has_course_numbers, features, are_raw_drawings = parts
         dataset = cls._adopt(native, features)
         dataset.ids = np.array(ids, str) if ids else None
         dataset.channels = tuple(channels)
         dataset._point_names = point_names
         dataset._has_course_numbers = has_course_numbers
+        dataset._are_raw_drawings = are_raw_drawings
         return dataset
 
     def _require_points(self) -> None:
@@ -233,7 +235,8 @@ class Dataset:
 
     def _names(self) -> dict[str, Any]:
         """What a file or a table said of the whole data set."""
-        return {name: getattr(self, name) for name in ("channels", "features", "_point_names", "_has_course_numbers")}
+        names = "channels", "features", "_point_names", "_has_course_numbers", "_are_raw_drawings"
+        return {name: getattr(self, name) for name in names}
 
     @cached_property
     def labels(self) -> NDArray[Any]:
