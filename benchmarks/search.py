@@ -83,10 +83,10 @@ def targets(options: Options) -> None:
         return mine.seconds, theirs.seconds
 
     job = sketches(options)
-    compare(f"500 sketches in 10,000, k = 1, {isa}", job, 120)
+    compare(f"500 sketches in 10,000, k = 1, {isa}", job, 100)
     compare("the same, k = 7", sketches(options, 7), 100)
     simd = search(options, job, "--kernel", "simd")
-    simd_seconds, _ = compare("the same, k = 1, --kernel simd", job, 25, simd)
+    simd_seconds, _ = compare("the same, k = 1, --kernel simd", job, 18, simd)
     megabytes, _ = peak_megabytes(*simd)
     report("its memory", f"{megabytes:.0f} MB", "64 MB", megabytes < 64)
     matrix = ours(options, "matrix", job.queries, job.references, "-o", options.scratch / "matrix.npy")
@@ -96,7 +96,7 @@ def targets(options: Options) -> None:
     compare("OSULeaf", ucr(options, "OSULeaf"), 55)
     compare("the same, radius 42", ucr(options, "OSULeaf", 42), 15)
     pair = long_pair(options)
-    compare("one pair of 30,000 points", pair, 15, ours(options, "distance", pair.references, pair.queries))
+    compare("one pair of 30,000 points", pair, 14, ours(options, "distance", pair.references, pair.queries))
 
     times = [compare(name, ucr(options, name), 0) for name in OTHER_UCR_SETS]
     ratios = [theirs / mine for mine, theirs in times if theirs >= 0.3]

@@ -6,10 +6,34 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <utility>
 
 #include "core/fail.hpp"
 
 namespace sketchwarp {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// If another program holds a core, a team spins for a whole time slice until its last thread arrives, which can make
+/// many short loops 15 times slower than one thread. So a team that keeps losing time rests for ten times as long.
+class TeamAccount {
+public:
+    bool is_resting() const { return Clock::now() < rest_until_; }
+
+    /// Takes how much sooner a loop ended than it would have on one thread, which may be negative.
+    void add_gain(Clock::duration gain) {
+        balance_ = std::min<Clock::duration>(balance_ + gain, 20ms);
+        if (balance_ < -5ms) rest_until_ = Clock::now() - 10 * std::exchange(balance_, {});
+    }
+
+private:
+    Clock::duration balance_{};
+    Clock::time_point rest_until_;
+};
+
+}  // namespace
 
 std::size_t choose_threads(std::size_t requested) {
     if (requested > max_threads) fail<UsageError>("{} threads are more than the limit of {}", requested, max_threads);
@@ -29,12 +53,9 @@ void parallel_for(std::size_t tasks, std::size_t threads, const std::function<vo
         return true;
     };
 
-    // If another program holds a core, a team spins for a whole time slice until its last thread arrives, which can
-    // make many short loops 15 times slower than one thread. So a team that lost time rests for ten times as long.
-    using Clock = std::chrono::steady_clock;
-    thread_local Clock::time_point rest_until;
+    thread_local TeamAccount account;
     const int team = static_cast<int>(std::min(choose_threads(threads), tasks));
-    while (team <= 1 || Clock::now() < rest_until) {
+    while (team <= 1 || account.is_resting()) {
         if (!take_task(0)) return;
     }
 
@@ -51,8 +72,7 @@ void parallel_for(std::size_t tasks, std::size_t threads, const std::function<vo
         if (!failure) failure = std::current_exception();
     }
     if (failure) std::rethrow_exception(failure);
-    const Clock::duration lost = Clock::now() - start - Clock::duration(busy);
-    if (lost > std::chrono::milliseconds(1)) rest_until = Clock::now() + 10 * lost;
+    account.add_gain(Clock::duration(busy) - (Clock::now() - start));
 }
 
 void end_threads() { omp_pause_resource_all(omp_pause_soft); }

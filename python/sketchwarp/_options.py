@@ -1,5 +1,6 @@
 """The options that the distances and the search share."""
 
+import atexit
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -49,3 +50,7 @@ def native_options(
 
 def with_features(native: _native.Dataset, features: _native.Features) -> _native.Dataset:
     return native if features.is_raw() or len(native) == 0 else features.apply(native)
+
+
+# `typing` keeps modules alive past the end, where nanobind would report the cached options as a leak.
+atexit.register(native_options.cache_clear)

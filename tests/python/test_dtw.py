@@ -4,6 +4,8 @@ import math
 import multiprocessing
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -192,6 +194,11 @@ def test_long_work_lets_threads_run_and_can_be_interrupted(random, call):
 
 def search_on_two_threads():
     return sw.Index(sw.generate(200), threads=2).search(sw.generate(50, 2)).indices.tolist()
+
+
+def test_a_program_ends_without_a_word():
+    program = "import sketchwarp as sw; sw.dtw([1], [2]); sw.Index([[1, 2]]).search([[3]]); sw.find([1, 2, 4], [1, 2])"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stderr == ""
 
 
 def test_a_forked_child_can_use_threads_after_its_parent():
