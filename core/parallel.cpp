@@ -24,12 +24,15 @@ public:
 
     /// Takes how much sooner a loop ended than it would have on one thread, which may be negative.
     void add_gain(Clock::duration gain) {
-        balance_ = std::min<Clock::duration>(balance_ + gain, 20ms);
+        balance_ = std::min(balance_ + gain, most_credit);
         if (balance_ < -5ms) rest_until_ = Clock::now() - 10 * std::exchange(balance_, {});
     }
 
 private:
-    Clock::duration balance_{};
+    /// A team starts with it, as a new thread may wait a slice or two for its own core.
+    static constexpr Clock::duration most_credit = 20ms;
+
+    Clock::duration balance_ = most_credit;
     Clock::time_point rest_until_;
 };
 
