@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "core/finite.hpp"
 #include "core/parallel.hpp"
+#include "core/quotient.hpp"
 #include "elastic/overflow.hpp"
 #include "elastic/readout.hpp"
 #include "kernels/composed.hpp"
@@ -25,15 +26,14 @@ TaskPlan plan_search(std::span<const Series> queries, const Dataset& references,
                      std::size_t threads) {
     constexpr double most_cells_per_task = 5e10;
     constexpr double fewest_cells_per_share = 1e6;
-    const auto quotient_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
 
     double cells = 0;
     for (const Series& query : queries) cells += static_cast<double>(query.length() * references.points());
     const auto long_tasks = static_cast<std::size_t>(cells / most_cells_per_task);
     TaskPlan plan;
     if (best_tile > KernelIndex::usual_tile && queries.size() >= KernelIndex::usual_tile * threads) {
-        plan.tile = quotient_up(queries.size(), threads * quotient_up(queries.size(), threads * best_tile));
-        plan.tiles = quotient_up(queries.size(), plan.tile);
+        plan.tile = divided_up(queries.size(), threads * divided_up(queries.size(), threads * best_tile));
+        plan.tiles = divided_up(queries.size(), plan.tile);
         plan.rounds = std::min(1 + long_tasks / plan.tiles, references.size());
         return plan;
     }
@@ -41,10 +41,10 @@ TaskPlan plan_search(std::span<const Series> queries, const Dataset& references,
     constexpr std::size_t tasks_per_thread = 16;
     const std::size_t tasks = std::max(threads * tasks_per_thread, long_tasks);
     plan.tile = std::clamp<std::size_t>(queries.size() / tasks, 1, best_tile);
-    plan.tiles = quotient_up(queries.size(), plan.tile);
+    plan.tiles = divided_up(queries.size(), plan.tile);
     // Each share has its own cutoff and so prunes less: split the references only when the queries are too few.
     const std::size_t wanted = cells > fewest_cells_per_share * static_cast<double>(threads) ? threads : 1;
-    plan.shares = std::min(quotient_up(wanted, plan.tiles), references.size());
+    plan.shares = std::min(divided_up(wanted, plan.tiles), references.size());
     return plan;
 }
 

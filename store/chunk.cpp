@@ -10,11 +10,11 @@ namespace sketchwarp::store {
 static_assert(fill_a_batch(best_chunk_size, 0) && !fill_a_batch(best_chunk_size - 1, 0),
               "A batch becomes a segment, and a segment a chunk.");
 
-std::vector<Chunk> plan_chunks(const saved::Snapshot& index, Shard shard) {
+std::vector<Slices> plan_chunks(const saved::Snapshot& index, Shard shard) {
     constexpr std::size_t most_joined_bytes = 4 << 20;
     const std::size_t first = index.stored() * shard.index / shard.count;
     const std::size_t end = index.stored() * (shard.index + 1) / shard.count;
-    std::vector<Chunk> chunks;
+    std::vector<Slices> chunks;
     std::size_t series = 0;
     std::size_t bytes = 0;
     for (std::size_t segment = 0, before = 0; before < end; ++segment) {
@@ -34,13 +34,13 @@ std::vector<Chunk> plan_chunks(const saved::Snapshot& index, Shard shard) {
     return chunks;
 }
 
-std::size_t bytes_of(const saved::Snapshot& index, const Chunk& chunk) {
+std::size_t bytes_of(const saved::Snapshot& index, const Slices& chunk) {
     std::size_t bytes = 0;
     for (const Slice& slice : chunk) bytes += index.state().segments[slice.segment].extent.size;
     return bytes;
 }
 
-PreparedChunk::PreparedChunk(const Preparation& preparation, const Chunk& chunk)
+PreparedChunk::PreparedChunk(const Preparation& preparation, const Slices& chunk)
     : dimensions_(preparation.model.dimensions()),
       series_(preparation.are_stored ? preparation.model : preparation.index.outline().dataset) {
     const saved::Snapshot& index = preparation.index;

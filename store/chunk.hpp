@@ -15,13 +15,13 @@ struct Slice {
 };
 
 /// One slice, or several small ones, such as many small additions leave.
-using Chunk = std::vector<Slice>;
+using Slices = std::vector<Slice>;
 
 /// Of a shard, which here is one stretch of the file, so that its rank reads no other.
-std::vector<Chunk> plan_chunks(const saved::Snapshot& index, Shard shard);
+std::vector<Slices> plan_chunks(const saved::Snapshot& index, Shard shard);
 
 /// The size of its segments in the file.
-std::size_t bytes_of(const saved::Snapshot& index, const Chunk& chunk);
+std::size_t bytes_of(const saved::Snapshot& index, const Slices& chunk);
 
 /// How the chunks of an index are to be prepared.
 struct Preparation {
@@ -39,7 +39,7 @@ struct Preparation {
 /// so, and the others decoded. Threads may share it.
 class PreparedChunk {
 public:
-    PreparedChunk(const Preparation& preparation, const Chunk& chunk);
+    PreparedChunk(const Preparation& preparation, const Slices& chunk);
     PreparedChunk(const PreparedChunk&) = delete;
     PreparedChunk& operator=(const PreparedChunk&) = delete;
 

@@ -3,14 +3,13 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/quotient.hpp"
 #include "kernels/composed.hpp"
 #include "search/arguments.hpp"
 #include "store/settings.hpp"
 
 namespace sketchwarp::store {
 namespace {
-
-std::size_t divided_up(std::size_t count, std::size_t divisor) { return (count + divisor - 1) / divisor; }
 
 /// Queries of similar length, with the neighbours that they have so far.
 class QueryGroup {

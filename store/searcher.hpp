@@ -33,7 +33,7 @@ private:
     bool are_stored_;
     KernelOptions options_;
     std::size_t threads_;
-    std::vector<Chunk> chunks_;
+    std::vector<Slices> chunks_;
 
     mutable std::atomic<bool> has_searched_ = false;
     mutable std::mutex kept_mutex_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/quotient.hpp"
+
 namespace sketchwarp::vision {
 namespace {
 
@@ -33,8 +35,6 @@ std::vector<float> choose_scales(Size image, Size window, const DetectOptions& o
     })};
 }
 
-int divide_up(int count, int by) { return (count + by - 1) / by; }
-
 }  // namespace
 
 std::vector<Slice> plan_slices(Size image, Size window, const DetectOptions& options) {
@@ -48,12 +48,12 @@ std::vector<Slice> plan_slices(Size image, Size window, const DetectOptions& opt
         const int step = scale < 2 ? 2 : 1;
 
         // OpenCV cuts the rows into stripes, which now and then fall one row short.
-        if (stripes == 0) stripes = divide_up(positions.width, 32);
-        const int rows_in_stripes = stripes * std::max(1, divide_up(positions.height / step, stripes));
-        const Level level{scale, size, step, divide_up(positions.width, step),
-                          std::min(divide_up(positions.height, step), rows_in_stripes)};
+        if (stripes == 0) stripes = divided_up(positions.width, 32);
+        const int rows_in_stripes = stripes * std::max(1, divided_up(positions.height / step, stripes));
+        const Level level{scale, size, step, divided_up(positions.width, step),
+                          std::min(divided_up(positions.height, step), rows_in_stripes)};
 
-        const int slice_rows = divide_up(level.rows, divide_up(level.rows, tile_rows));
+        const int slice_rows = divided_up(level.rows, divided_up(level.rows, tile_rows));
         for (int row = 0; row < level.rows; row += slice_rows) {
             slices.push_back({level, row, std::min(slice_rows, level.rows - row)});
         }
